@@ -1,0 +1,53 @@
+"""Checks on what callers pass, so that every layer words its errors alike."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any
+
+
+def integer(value: Any, name: str) -> int:
+    """Return `value` as an int. numpy and sympy integers pass; floats and strings do not."""
+    try:
+        return int(operator.index(value))
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, got {type(value).__name__}") from None
+
+
+def integer_in(value: Any, name: str, low: int, high: int | None = None) -> int:
+    """Return `value` as an int from `low` to `high`, both included."""
+    number = integer(value, name)
+    if number < low or (high is not None and number > high):
+        rule = f"at least {low}" if high is None else f"from {low} to {high}"
+        raise ValueError(f"{name} must be {rule}, got {brief(number)}")
+    return number
+
+
+def one_of(value: Any, kind: str, names: Iterable[str]) -> str:
+    """Return `value` if it is among `names`; otherwise the error offers the nearest ones."""
+    if not isinstance(value, str):
+        raise TypeError(f"the {kind} must be given by name, got {type(value).__name__}")
+    known = list(names)
+    if value not in known:
+        raise unknown_name(value, kind, known)
+    return value
+
+
+def unknown_name(name: str, kind: str, names: Iterable[str]) -> ValueError:
+    """The error for a name that is not among `names`."""
+    import difflib
+
+    known = {candidate.lower(): candidate for candidate in names}
+    nearest = [known[match] for match in difflib.get_close_matches(name[:80].lower(), known)]
+    hint = (
+        f"did you mean {' or '.join(map(repr, nearest))}?"
+        if nearest
+        else f"choose from {', '.join(known.values())}"
+    )
+    return ValueError(f"unknown {kind} {name[:80]!r}; {hint}")
+
+
+def brief(number: int) -> str:
+    """An integer for a message: its digits if they are few, else its size."""
+    if number.bit_length() <= 128:
+        return str(number)
+    return f"{'a negative' if number < 0 else 'an'} integer of {number.bit_length()} bits"
