@@ -1,0 +1,8 @@
+"""`python -m koblitz_lab` is the koblitz-lab command."""
+
+import sys
+
+from koblitz_lab.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

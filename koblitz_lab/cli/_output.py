@@ -1,0 +1,50 @@
+"""Results go to standard output, as text or JSON; all else goes to standard error."""
+
+import codecs
+import io
+import json
+import re
+import sys
+import unicodedata
+
+import click
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+# One character for one where possible, so that columns stay in line.
+_ASCII = str.maketrans("─−–—✓≈↻≠×·µ′⌊⌋⌈⌉", "----=~r#x*u'[][]") | str.maketrans(
+    {"±": "+-", "≤": "<=", "≥": ">=", "√": "sqrt", "∞": "infinity", "…": "..."}
+)
+
+
+def emit(text: object, data: object, *, as_json: bool) -> None:
+    """Print a result: `data` as JSON, or else `text`."""
+    print(json.dumps(data, indent=2, allow_nan=False) if as_json else text)
+
+
+def say(message: str) -> None:
+    """Tell the user something that is no part of the result."""
+    print(message, file=sys.stderr)
+
+
+def tolerate_any_encoding() -> None:
+    """Have a terminal that lacks τ print "tau"."""
+    codecs.register_error("koblitz_lab.spell", _spell_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="koblitz_lab.spell")
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    text = re.sub("[⁻⁰¹²³⁴-⁹]+", r"^\g<0>", error.object[error.start : error.end])
+    return "".join(map(_spelling, text)), error.end
+
+
+def _spelling(character: str) -> str:
+    name = unicodedata.name(character, "")
+    if name.startswith("GREEK"):
+        return name.split()[-1].lower().replace("lamda", "lambda")
+    plain = unicodedata.normalize("NFKD", character.translate(_ASCII)).translate(_ASCII)
+    return plain.encode("ascii", "ignore").decode() or "?"

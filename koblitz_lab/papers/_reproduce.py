@@ -1,0 +1,109 @@
+"""Running the chosen items and gathering them into a report."""
+
+import os
+import sys
+import warnings
+from pathlib import Path
+
+from koblitz_lab._checks import integer_in
+from koblitz_lab.report import Chapter, Machine, Report, Section, cpu_name
+from koblitz_lab.report.folder import prepare
+
+from ._catalogue import Paper, select
+from ._item import Item
+from ._run import LeftOut, Run
+
+
+def reproduce(
+    *names: str,
+    quick: bool = False,
+    full: bool = False,
+    seed: int = 1,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    out: str | os.PathLike[str] | None = None,
+) -> Report:
+    """Compute the papers' tables and figures again, and set them beside the published ones.
+
+    Each name is a paper ("dimitrov-2006") or an item ("dimitrov-2006/table-1"); none means all.
+    `quick` takes small samples, and `full` the papers' own. Sampling runs on `workers` processes
+    (one for each core by default) or on the Dask cluster at `scheduler`. With `out`, the report
+    is also written to that folder.
+    """
+    from koblitz_lab import __version__
+    from koblitz_lab._native import backend
+
+    if quick and full:
+        raise ValueError("choose quick or full, not both")
+    if scheduler is not None and not isinstance(scheduler, str):
+        raise TypeError(f"scheduler must be an address, got {type(scheduler).__name__}")
+    run = Run(
+        seed=integer_in(seed, "seed", 0),
+        effort="quick" if quick else "full" if full else "default",
+        workers=_cores() if workers is None else integer_in(workers, "workers", 1),
+        scheduler=scheduler,
+    )
+    papers = select(*names)
+    machine = Machine(cpu_name(), backend())
+    if out is not None:
+        prepare(Path(out))
+    chapters = _chapters(papers, run)
+    report = Report(
+        chapters, version=__version__, seed=run.seed, machine=machine, effort=run.effort
+    )
+    if out is not None:
+        report.write(out)
+    return report
+
+
+def _cores() -> int:
+    import joblib
+
+    return int(joblib.cpu_count())
+
+
+def _chapters(papers: list[Paper], run: Run) -> list[Chapter]:
+    from tqdm import TqdmWarning
+
+    # A notebook without widgets gets the text bar, which is no cause for a warning.
+    with warnings.catch_warnings(action="ignore", category=TqdmWarning):
+        from tqdm.auto import tqdm
+
+    chapters = []
+    total = sum(len(paper.items) for paper in papers)
+    with tqdm(total=total, unit="item", leave=False, file=sys.stderr) as progress:
+        for paper in papers:
+            sections = []
+            for item in paper.items:
+                progress.set_description(paper.id_of(item))
+                sections.append(_section(paper.id_of(item), item, run))
+                if warning := _warning(sections[-1]):
+                    progress.write(warning, file=sys.stderr)
+                progress.update()
+            chapters.append(Chapter(paper.name, paper.title, paper.citation, sections))
+    return chapters
+
+
+def _section(id: str, item: Item, run: Run) -> Section:
+    effort = "full" if item.full_only else run.effort
+    flag = "" if effort == "default" else f" --{effort}"
+    command = f"koblitz-lab reproduce {id}{flag} --seed {run.seed}"
+    try:
+        table, figures = item.evaluate(run)
+    except LeftOut as reason:
+        return Section(id, item.table(), command=command, left_out=str(reason) or "no reason given")
+    except Exception as error:
+        error.add_note(f"while computing {id}")
+        raise
+    return Section(id, table, figures=figures, command=command)
+
+
+def _warning(section: Section) -> str | None:
+    if section.left_out:
+        return f"{section.id} is left out: {section.left_out}"
+    if cells := [cell for cell in section.table.cells if cell.unexplained]:
+        more = f", and {len(cells) - 1} more" if len(cells) > 1 else ""
+        return (
+            f"{section.id} differs without explanation at {cells[0].row}, {cells[0].column}{more}"
+        )
+    return None

@@ -1,0 +1,28 @@
+"""The machine that a report was made on."""
+
+import platform
+import re
+import subprocess
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Machine:
+    """The processor, and the arithmetic back end in use on it."""
+
+    cpu: str
+    backend: str
+
+
+def cpu_name() -> str:
+    """The processor's model name or, where the system gives none, its architecture."""
+    name = ""
+    with suppress(OSError, subprocess.SubprocessError):
+        if platform.system() == "Darwin":
+            query = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]
+            name = subprocess.check_output(query, text=True)
+        elif match := re.search(r"model name\s*:(.*)", Path("/proc/cpuinfo").read_text()):
+            name = match[1]
+    return " ".join(name.split()) or platform.machine() or "unknown"

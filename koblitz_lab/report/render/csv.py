@@ -1,0 +1,78 @@
+"""CSV, for spreadsheets and data frames."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ..cell import Cell
+from ..value import parse
+from .json import number
+
+if TYPE_CHECKING:
+    from ..table import Table
+
+_CELL_FIELDS = "row column unit published computed value stderr samples verdict correction note"
+
+
+def table(table: Table) -> str:
+    lines = _cells(table) if any(cell.published for cell in table.cells) else _grid(table)
+    text = io.StringIO()
+    csv.writer(text).writerows([_inert(field) for field in line] for line in lines)
+    return text.getvalue()
+
+
+def _cells(table: Table) -> Iterator[list[object]]:
+    yield [*_CELL_FIELDS.split()]
+    for cell in table.cells:
+        published = cell.published
+        yield [
+            cell.row,
+            cell.column,
+            cell.unit,
+            published and published.value.text,
+            cell.value and cell.value.text,
+            cell.value and number(cell.value),
+            cell.stderr,
+            cell.samples,
+            cell.verdict,
+            published and published.corrected and published.corrected.text,
+            cell.note,
+        ]
+
+
+def _grid(table: Table) -> Iterator[list[object]]:
+    rows = table.rows
+    columns: list[list[object]] = [[table.row_heading, *rows]]
+    for name in table.columns:
+        cells = [table.get(row, name) for row in rows]
+        units = {cell.unit for cell in cells if cell}
+        unit = units.pop() if len(units) == 1 else None
+        columns.append([f"{name} ({unit})" if unit else name, *map(_datum, cells)])
+        for extra in (
+            ["stderr", "samples", "note"] if unit else ["unit", "stderr", "samples", "note"]
+        ):
+            values = [getattr(cell, extra, None) for cell in cells]
+            if any(value is not None for value in values):
+                columns.append([f"{name} {extra}", *values])
+    return map(list, zip(*columns, strict=True))
+
+
+def _datum(cell: Cell | None) -> object:
+    if cell is None or cell.computed is None or cell.value is None:
+        return None
+    if cell.value.number is None or isinstance(cell.computed.value, str):
+        return cell.value.text
+    return number(cell.value)
+
+
+def _inert(field: object) -> object:
+    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+    is_formula = (
+        isinstance(field, str)
+        and field.lstrip().startswith(("=", "+", "-", "@"))
+        and parse(field).number is None
+    )
+    return f"'{field}" if is_formula else field

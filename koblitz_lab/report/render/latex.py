@@ -1,0 +1,96 @@
+"""LaTeX that pdflatex compiles, with booktabs rules."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .latex_text import escape
+from .layout import Group, Layout, Strip
+
+if TYPE_CHECKING:
+    from ..table import Table
+
+_PACKAGES = r"\usepackage{amsmath,amssymb,array,booktabs,longtable}"
+_LINE_CHARACTERS = 100
+_MOST_FLOATING_ROWS = 30  # a float cannot break across pages
+
+
+def document(table: Table) -> str:
+    preamble = [
+        r"\documentclass{article}",
+        r"\usepackage[T1]{fontenc}",
+        r"\usepackage{lmodern}",
+        r"\usepackage[a4paper,margin=18mm]{geometry}",
+        _PACKAGES,
+        r"\begin{document}",
+    ]
+    return "\n".join([*preamble, *_lines(table), r"\end{document}", ""])
+
+
+def table(table: Table) -> str:
+    return "\n".join([rf"% Needs \usepackage[T1]{{fontenc}} and {_PACKAGES}", *_lines(table), ""])
+
+
+def _lines(table: Table) -> list[str]:
+    layout = Layout(table)
+    blocks = [[Group("", [layout.labels]), *block] for block in layout.blocks(_LINE_CHARACTERS)]
+    caption = rf"\caption{{{escape(table.title)}}}"
+    remarks = [line for line in [table.caption, *layout.footer] if line]
+    footer = [rf"{{\footnotesize\raggedright\noindent {escape(line)}\par}}" for line in remarks]
+    if len(table.rows) * len(blocks) + len(footer) <= _MOST_FLOATING_ROWS:
+        lines = [r"\begin{table}[htbp]", r"\centering\small", caption, r"\smallskip"]
+        for block in blocks:
+            lines += [rf"\begin{{tabular}}{{{_columns(block)}}}", *_head(block), *_body(block)]
+            lines += [r"\end{tabular}\par\medskip"]
+        return [*lines, *footer, r"\end{table}"]
+    lines = [r"\begingroup\small"]
+    for block in blocks:
+        lines += [rf"\begin{{longtable}}{{{_columns(block)}}}"]
+        if block is blocks[0]:
+            lines += [rf"{caption}\\", *_head(block), r"\endfirsthead"]
+        else:
+            lines += [r"\noalign{\global\advance\value{table}-1}", *_head(block), r"\endfirsthead"]
+        lines += [*_head(block), r"\endhead", *_body(block), r"\end{longtable}"]
+    return [*lines, *footer, r"\endgroup"]
+
+
+def _strips(block: list[Group]) -> list[Strip]:
+    return [strip for group in block for strip in group.strips]
+
+
+def _columns(block: list[Group]) -> str:
+    """Natural widths; but if those overflow the line, the wide columns wrap in what is left."""
+    strips = _strips(block)
+    fair_share = _LINE_CHARACTERS // len(strips)
+    wide = sum(strip.width for strip in strips if strip.width > fair_share)
+    excess = sum(strip.width + 2 for strip in strips) - 2 - _LINE_CHARACTERS
+    columns = ""
+    for strip in strips:
+        if excess > 0 and strip.width > fair_share:
+            share = 0.95 * max(wide - excess, fair_share) * strip.width / wide / _LINE_CHARACTERS
+            columns += rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
+        else:
+            columns += "r" if strip.right else "l" if strip.heading else "@{~}l"
+    return f"@{{}}{columns.removeprefix('@{~}')}@{{}}"
+
+
+def _head(block: list[Group]) -> list[str]:
+    lines = [r"\toprule"]
+    if any(group.heading for group in block):
+        spans, rules, first = [], "", 1
+        for group in block:
+            count = len(group.strips)
+            spans.append(rf"\multicolumn{{{count}}}{{c}}{{{escape(group.heading)}}}")
+            rules += rf"\cmidrule(lr){{{first}-{first + count - 1}}}" if group.heading else ""
+            first += count
+        lines += [" & ".join(spans) + r" \\", rules]
+    return [*lines, _row([strip.heading for strip in _strips(block)]), r"\midrule"]
+
+
+def _body(block: list[Group]) -> list[str]:
+    rows = zip(*(strip.texts for strip in _strips(block)), strict=True)
+    return [*(_row(list(row)) for row in rows), r"\bottomrule"]
+
+
+def _row(texts: list[str]) -> str:
+    return " & ".join(map(escape, texts)) + r" \\"
