@@ -1,0 +1,20 @@
+"""Point formulas as data: one text is run, counted, typeset and proved."""
+
+from .catalogue import formula, formulas
+from .cost import Cost
+from .counterexample import Counterexample
+from .direct import direct_formula
+from .formula_type import Formula
+from .program import Operation
+from .proof import Proof
+
+__all__ = [
+    "Cost",
+    "Counterexample",
+    "Formula",
+    "Operation",
+    "Proof",
+    "direct_formula",
+    "formula",
+    "formulas",
+]

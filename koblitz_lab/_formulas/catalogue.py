@@ -1,0 +1,36 @@
+"""The built-in formulas. Each is a file data/NAME.toml that holds the arguments of `Formula`."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+
+from koblitz_lab._checks import one_of
+
+from .formula_type import Formula
+
+
+def formulas() -> list[str]:
+    """The names that `formula` takes."""
+    return sorted(_files())
+
+
+def formula(name: str) -> Formula:
+    """The built-in formula of that name, such as "lopez-dahab/mixed-add"."""
+    return _load(one_of(name, "formula", formulas()))
+
+
+@cache
+def _load(name: str) -> Formula:
+    return Formula(name=name, **tomllib.loads(_files()[name].read_text(encoding="utf-8")))
+
+
+@cache
+def _files() -> dict[str, Traversable]:
+    return {
+        f"{folder.name}/{file.name.removesuffix('.toml')}": file
+        for folder in (files(__package__) / "data").iterdir()
+        if folder.is_dir()
+        for file in folder.iterdir()
+        if file.name.endswith(".toml")
+    }

@@ -1,0 +1,88 @@
+"""2^n2 (2^n1 P + Q) and 2^n P with one inversion, unrolled from the catalogue's direct steps.
+
+Every step keeps one invariant: (A, C, Z, U) is the point (A/Z², C/Z³), and U = aZ⁴. So the proofs
+of the four steps are, by induction, a proof for all n1 and n2.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from koblitz_lab._checks import integer_in
+
+from .catalogue import formula
+from .claim import Claim
+from .coordinates import AFFINE, Coordinates
+from .counterexample import find_counterexample
+from .formula_type import Formula
+from .group_law import Curve, Point
+from .proof import Proof
+from .syntax import NAME
+
+_MAX_DOUBLINGS = 4096
+
+
+def direct_formula(n1: int, n2: int | None = None) -> Formula:
+    """The affine formula for 2^n2 (2^n1 P + Q) on prime curves, or for 2^n1 P without `n2`."""
+    n1 = integer_in(n1, "n1", 1, _MAX_DOUBLINGS)
+    return _DirectFormula(n1, None if n2 is None else integer_in(n2, "n2", 0, _MAX_DOUBLINGS))
+
+
+@dataclass(frozen=True)
+class _DirectClaim(Claim):
+    n1: int
+    n2: int | None
+
+    @property
+    def operands(self) -> tuple[Coordinates, ...]:
+        return (AFFINE,) if self.n2 is None else (AFFINE, AFFINE)
+
+    def expected(self, curve: Curve, points: Sequence[Point]) -> Point:
+        R = _doubled(curve, points[0], self.n1)
+        return R if self.n2 is None else _doubled(curve, curve.add(R, points[1]), self.n2)
+
+
+class _DirectFormula(Formula):
+    def __init__(self, n1: int, n2: int | None) -> None:
+        steps = ["from-affine", *["double"] * n1]
+        computes = f"2^{n1} P"
+        if n2 is not None:
+            steps += ["mixed-add", *["double"] * n2]
+            computes = f"2^{n2} ({computes} + Q)"
+        self._steps = [formula(f"direct/{step}") for step in (*steps, "to-affine")]
+        claim = _DirectClaim(computes, "affine", "prime", None, n1, n2)
+        source = formula("direct/double" if n2 is None else "direct/mixed-add").source
+        self._define(_chained(self._steps), claim, None, source)
+
+    def prove(self) -> Proof:
+        """Prove the steps, since the degree of the whole grows as 4^n; and try the whole."""
+        if counterexample := find_counterexample(self._program, self._claim):
+            return Proof(str(self._claim), False, counterexample)
+        proofs = (step.prove() for step in dict.fromkeys(self._steps))
+        return next((proof for proof in proofs if not proof), Proof(str(self._claim), True))
+
+
+def _doubled(curve: Curve, P: Point, times: int) -> Point:
+    for _ in range(times):
+        P = curve.double(P)
+    return P
+
+
+def _chained(steps: Sequence[Formula]) -> str:
+    """The steps' texts in a row, each one's first point being the result of the one before."""
+    texts = []
+    point = steps[0].inputs
+    for index, step in enumerate(steps):
+        # What a step assigns gets its index, so that no step overwrites another's values.
+        names = {name: f"{name}_{index}" for name in NAME.findall(step.text)}
+        names |= {name: name for name in (*step.inputs, "a", "b")}
+        names |= dict(zip(step.inputs, point, strict=False))
+        if index == len(steps) - 1:
+            names |= {name: name for name in step.outputs}
+        texts.append(_renamed(step.text, names))
+        point = tuple(names[name] for name in step.outputs)
+    return "\n\n".join(texts)
+
+
+def _renamed(text: str, names: dict[str, str]) -> str:
+    code = (line.partition("#")[0].strip() for line in text.splitlines())
+    return NAME.sub(lambda name: names[name[0]], "\n".join(filter(None, code)))
