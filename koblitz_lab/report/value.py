@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
+# Digits after a leading zero are a bit string or hexadecimal, not a quantity.
+_WHOLE = r"[1-9]\d{0,2}(,\d{3})+|[1-9]\d*|0"
 _DECIMAL = re.compile(
-    r"(?P<number>[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?)"
-    r"(?P<suffix> ?[%x×])?",
-    re.ASCII,
+    rf"(?P<number>[-+]?({_WHOLE})(\.\d+)?([eE][-+]?\d\d?)?)(?P<suffix> ?[%x×])?", re.ASCII
 )
 _FRACTION = re.compile(r"[-+]?\d+/[1-9]\d*", re.ASCII)
 _SPACE_NOT_BETWEEN_DIGITS = re.compile(r"(?<![0-9]) | (?![0-9])")
@@ -70,7 +70,7 @@ def show(thing: object, *, places: int | None = None, suffix: str = "") -> Value
         return thing
     if isinstance(thing, str):
         return parse(thing)
-    if isinstance(thing, bool):
+    if str(thing) in ("True", "False"):  # numpy and sympy have truth values of their own
         return Value("yes" if thing else "no")
     if isinstance(thing, numbers.Rational):
         number = Fraction(int(thing.numerator), int(thing.denominator))

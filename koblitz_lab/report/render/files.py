@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def report(report: Report) -> dict[str, bytes]:
     """Each file's contents by its relative path, with the two that stand for the whole last."""
-    files = {}
+    files: dict[str, bytes] = {}
     for each in report.sections:
         files |= _section(each)
     results = json.dumps(report.to_dict(), ensure_ascii=False, indent=1, allow_nan=False)

@@ -38,19 +38,29 @@ def _lines(table: Table) -> list[str]:
     remarks = [line for line in [table.caption, *layout.footer] if line]
     footer = [rf"{{\footnotesize\raggedright\noindent {escape(line)}\par}}" for line in remarks]
     if len(table.rows) * len(blocks) + len(footer) <= _MOST_FLOATING_ROWS:
-        lines = [r"\begin{table}[htbp]", r"\centering\small", caption, r"\smallskip"]
-        for block in blocks:
-            lines += [rf"\begin{{tabular}}{{{_columns(block)}}}", *_head(block), *_body(block)]
-            lines += [r"\end{tabular}\par\medskip"]
-        return [*lines, *footer, r"\end{table}"]
+        return _floating(blocks, caption, footer)
+    return _long(blocks, caption, footer)
+
+
+def _floating(blocks: list[list[Group]], caption: str, footer: list[str]) -> list[str]:
+    lines = [r"\begin{table}[htbp]", r"\centering\small", caption, r"\smallskip"]
+    for block in blocks:
+        lines += [rf"\begin{{tabular}}{{{_columns(block)}}}", *_head(block), *_body(block)]
+        lines += [r"\end{tabular}\par\medskip"]
+    return [*lines, *footer, r"\end{table}"]
+
+
+def _long(blocks: list[list[Group]], caption: str, footer: list[str]) -> list[str]:
     lines = [r"\begingroup\small"]
     for block in blocks:
-        lines += [rf"\begin{{longtable}}{{{_columns(block)}}}"]
-        if block is blocks[0]:
-            lines += [rf"{caption}\\", *_head(block), r"\endfirsthead"]
-        else:
-            lines += [r"\noalign{\global\advance\value{table}-1}", *_head(block), r"\endfirsthead"]
-        lines += [*_head(block), r"\endhead", *_body(block), r"\end{longtable}"]
+        if block is not blocks[0]:
+            lines += [r"\addtocounter{table}{-1}"]  # the blocks are one table
+        # An unprinted row of the longest texts lines the head up in pdflatex's first pass.
+        longest = " & ".join(escape(max(strip.texts, key=len)) for strip in _strips(block))
+        lines += [rf"\begin{{longtable}}{{{_columns(block)}}}", rf"{longest} \kill"]
+        lines += [rf"{caption}\\"] if block is blocks[0] else []
+        lines += [*_head(block), r"\endfirsthead", *_head(block), r"\endhead"]
+        lines += [*_body(block), r"\end{longtable}"]
     return [*lines, *footer, r"\endgroup"]
 
 

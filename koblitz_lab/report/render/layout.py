@@ -1,4 +1,4 @@
-"""What the formats for people share: where units go, how notes are numbered, the verdicts' marks."""
+"""What the formats for people share: the place of units, numbered notes, and marks."""
 
 from __future__ import annotations
 

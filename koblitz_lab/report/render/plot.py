@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, Literal
 
 import matplotlib.figure
@@ -75,7 +76,7 @@ def _plot(axes: Axes, plot: Plot, labels: list[str]) -> None:
     xs = [[names.index(x) if isinstance(x, str) else float(x) for x in s.x] for s in plot.series]
     places = sorted({x for row in xs for x in row})
     bars = [index for index, series in enumerate(plot.series) if series.style == "bars"]
-    spacing = min((b - a for a, b in zip(places, places[1:], strict=False)), default=1)
+    spacing = min((b - a for a, b in pairwise(places)), default=1)
     width = 0.8 * spacing / max(len(bars), 1)
 
     handles = []
