@@ -1,0 +1,1 @@
+/* Fixed-base combs. */

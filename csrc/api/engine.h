@@ -1,0 +1,112 @@
+/* Points, curves, and the engines that compute on them. */
+
+#define KL_WORDS 10
+
+typedef struct {
+    uint64_t x[KL_WORDS], y[KL_WORDS];
+    uint64_t finite; /* the point at infinity is all zero */
+} kl_point;
+
+typedef struct kl_engine kl_engine;
+typedef struct kl_power kl_power; /* the map x -> x^(2^n), as a table */
+typedef struct kl_table kl_table; /* the multiples of one point that a scheme needs */
+typedef struct kl_radix_table kl_radix_table;
+
+/* y^2 + xy = x^3 + a x^2 + 1 over GF(2^m), for odd m below 64 KL_WORDS. */
+typedef struct {
+    const kl_engine *engine;
+    int m, a;
+    int tail[4], tail_terms;    /* the exponents in z^m modulo the field's polynomial */
+    const kl_power *powers[10]; /* for inversion, by the bit of m - 1 that uses them */
+} kl_curve;
+
+/* A way to multiply: recode, build the digits' table, and add up the terms. The digit string is
+ * cut into `rows` rows; the last one takes whatever is left. */
+typedef struct {
+    const kl_curve *curve;
+    kl_recoder recoder;
+    kl_table_tape tape;
+    kl_coordinates coordinates;
+    int32_t rows, row_length;
+    const kl_power *row_step; /* tau^row_length, if there are several rows */
+} kl_scheme;
+
+/* One product of a sum. Its table is built on the spot, unless one is given. */
+typedef struct {
+    const kl_scheme *scheme;
+    const kl_table *table;
+    const kl_point *point;
+    const uint8_t *k;
+    size_t bytes;
+    bool negative;
+} kl_product;
+
+typedef enum {
+    KL_FIELD_ADD,
+    KL_FIELD_MUL,
+    KL_FIELD_SQR,
+    KL_FIELD_INVERT, /* of zero: zero */
+    KL_FIELD_SQRT,
+    KL_FIELD_TRACE,
+    KL_FIELD_HALF_TRACE
+} kl_field_op;
+
+/* The core of one back end for one field. Release whatever its functions return with kl_free. */
+struct kl_engine {
+    int lanes;
+
+    /* Operands have KL_WORDS words. An operation on one element ignores b. */
+    void (*field)(const kl_curve *, kl_field_op, uint64_t *r, const uint8_t *a, const uint8_t *b);
+    kl_power *(*power_new)(const kl_curve *, int squarings);
+
+    bool (*contains)(const kl_curve *, const kl_point *);    /* any reduced x and y may be asked */
+    bool (*in_subgroup)(const kl_curve *, const kl_point *); /* that is, of odd order */
+    kl_point (*add)(const kl_curve *, const kl_point *, const kl_point *);
+    kl_point (*negate)(const kl_curve *, const kl_point *);
+    kl_point (*frobenius)(const kl_curve *, const kl_point *);
+
+    /* The named methods, right for every point. k has any length. The products of one sum share
+     * their base and their coordinates. */
+    bool (*run_tape)(const kl_curve *, kl_point *r, const kl_point *inputs, int input_count,
+                     const kl_table_tape *, kl_coordinates, const kl_step *steps, size_t length);
+    kl_table *(*table_new)(const kl_scheme *, const kl_point *);
+    bool (*sum_products)(kl_point *r, const kl_product *products, int count);
+    kl_point (*ladder)(const kl_curve *, const kl_point *, const uint8_t *k, size_t bytes);
+
+    /* The fastest methods, right for every point. Scalars have ceil(m / 64) words. The schemes
+     * reduce modulo tau^m - 1; multiply/single.h and multiply/batch.h say what else they need. */
+    kl_point (*multiply)(const kl_scheme *, const kl_point *, const uint8_t *k);
+    /* For scalars below 2^bits, and a point whose order is an odd prime above 2^(width - 1). */
+    kl_radix_table *(*radix_table_new)(const kl_curve *, const kl_point *, int bits, int width);
+    kl_point (*multiply_fixed)(const kl_radix_table *, const uint8_t *k);
+    /* k P + l Q. P comes as a radix table, or else as a point. */
+    kl_point (*multiply_add)(const kl_scheme *, const kl_radix_table *, const kl_point *p,
+                             const uint8_t *k, const kl_point *q, const uint8_t *l);
+    /* Each product becomes an uncompressed SEC 1 row, all zero at infinity. */
+    bool (*multiply_many)(const kl_scheme *, uint8_t *rows, const kl_point *points,
+                          const uint8_t *scalars, size_t count);
+    bool (*multiply_many_fixed)(const kl_radix_table *, uint8_t *rows, const uint8_t *scalars,
+                                size_t count);
+    bool (*multiply_sum)(const kl_scheme *, kl_point *r, const kl_point *points,
+                         const uint8_t *scalars, size_t count);
+
+    /* Runs the named operation `times` times, each feeding the next. `state` holds eight elements
+     * of KL_WORDS words: two points of four coordinates, the first of which takes the result.
+     * False if there is no such operation. Tests and timings reach single formulas this way. */
+    bool (*repeat)(const kl_curve *, const char *operation, uint64_t *state, size_t times);
+};
+
+/* The back ends that were built, fastest first, then NULL. */
+const char *kl_backend_name(int index);
+bool kl_backend_usable(const char *backend); /* on this processor */
+
+/* NULL also if the back end is not usable. */
+kl_curve *kl_curve_new(const char *backend, int m, int a, const int *tail, int tail_terms);
+void kl_curve_free(kl_curve *);
+void kl_free(void *);
+
+/* The engine's functions of these names. cffi calls a function faster than a pointer to one. */
+kl_point kl_multiply(const kl_scheme *, kl_point, const uint8_t *k);
+kl_point kl_multiply_fixed(const kl_radix_table *, const uint8_t *k);
+kl_point kl_multiply_add(const kl_scheme *, const kl_radix_table *, kl_point p, const uint8_t *k,
+                         kl_point q, const uint8_t *l);

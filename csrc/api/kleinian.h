@@ -1,0 +1,1 @@
+/* Expansions in the bases tau and tau - mu. */

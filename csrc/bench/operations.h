@@ -1,0 +1,89 @@
+/* Single operations by name, so that they can be timed, counted and held to their formulas. */
+
+#include "group/systems.h"
+#include "group/xs.h"
+
+/* Two points of four coordinates each, as every system sees them. */
+typedef union {
+    fe element[4];
+    projective point;
+    fe_xs xs;
+} operand;
+
+/* Keeps the compiler from dropping or merging the repetitions. */
+#define KEEP(object) __asm__ volatile("" : : "r"(&(object)) : "memory")
+
+/* 16 LANES word products with nothing to wait for: the most that this processor can multiply. */
+INLINE void word_products(lanes factors) {
+    slice sum = {0}, left = factors[0];
+    UNROLLED for (int i = 0; i < 16; i++) {
+        sum ^= slice_mul_even(left, factors[i % WORDS]) ^ slice_mul_odd(left, factors[i % WORDS]);
+        if ((i + 1) % WORDS == 0)
+            left ^= factors[i / WORDS % WORDS] + 1;
+    }
+    factors[WORDS - 1] = factors[1];
+    KEEP(sum);
+}
+
+INLINE affine first_two(const operand *p) {
+    affine r = {.finite = true};
+    fe_copy(r.x, p->element[0]), fe_copy(r.y, p->element[1]);
+    return r;
+}
+
+static bool repeat(const kl_curve *c, const char *name, uint64_t *state, size_t times) {
+    operand p, q;
+    for (int i = 0; i < 4; i++) {
+        fe_load(p.element[i], state + i * KL_WORDS);
+        fe_load(q.element[i], state + (4 + i) * KL_WORDS);
+    }
+    pair *const x = p.element[0], *const y = q.element[0];
+    affine u = first_two(&p), v = first_two(&q);
+    fe_product product = {0};
+    lanes wide_x, wide_y;
+    for (int lane = 0; lane < LANES; lane++)
+        lanes_put(wide_x, lane, x), lanes_put(wide_y, lane, y);
+
+    bool found = false;
+#define OPERATION(label, statement)                                                                \
+    if (!strcmp(name, label)) {                                                                    \
+        found = true;                                                                              \
+        for (size_t i = 0; i < times; i++) {                                                       \
+            statement;                                                                             \
+            KEEP(p);                                                                               \
+            KEEP(product);                                                                         \
+        }                                                                                          \
+    }
+    OPERATION("field/word-products", word_products(wide_x));
+    OPERATION("field/reduce", fe_reduce(c, x, product));
+    OPERATION("field/unreduced-mul", fe_mul_unreduced(c, product, y, p.element[1]));
+    OPERATION("field/mul", fe_mul(c, x, y, p.element[1]));
+    OPERATION("field/sqr", fe_sqr(c, x, y));
+    if (c->powers[0])
+        OPERATION("field/multi-sqr", fe_power(c, x, x, c->powers[0]));
+    OPERATION("field/invert", fe_invert(c, x, x));
+    OPERATION("lanes/mul", lanes_mul(c, wide_x, wide_y, wide_y));
+    OPERATION("lanes/sqr", lanes_sqr(c, wide_x, wide_y));
+    OPERATION("affine/add", affine_add(c, &u, &u, &v));
+    OPERATION("affine/double", affine_add(c, &u, &u, &u));
+    OPERATION("affine/frobenius", affine_frobenius(c, &u, &u));
+    OPERATION("lopez-dahab/mixed-add", ld_add_entry(c, &p.point, &v, false));
+    OPERATION("lopez-dahab/add", ld_add(c, &p.point, &q.point, false));
+    OPERATION("lopez-dahab/double", ld_twice(c, &p.point));
+    OPERATION("lopez-dahab/frobenius", projective_frobenius(c, &p.point, 1));
+    OPERATION("lopez-dahab/to-affine", ld_to_affine(c, &u, &p.point));
+    OPERATION("lambda/mixed-add", lambda_add_entry(c, &p.point, &v, false));
+    OPERATION("lambda/add", lambda_add(c, &p.point, &q.point, false));
+    OPERATION("lambda/double", lambda_twice(c, &p.point));
+    OPERATION("lambda/frobenius", projective_frobenius(c, &p.point, 1));
+    OPERATION("xs/mixed-add", fe_xs_add_affine(c, &p.xs, &p.xs, v.x, v.y));
+    OPERATION("xs/add", fe_xs_add(c, &p.xs, &p.xs, &q.xs));
+    OPERATION("xs/frobenius", xs_frobenius(c, &p.xs));
+#undef OPERATION
+
+    if (strstr(name, "affine"))
+        projective_from_affine(&p.point, &u);
+    for (int i = 0; i < 4; i++)
+        fe_store(state + i * KL_WORDS, p.element[i]);
+    return found;
+}

@@ -1,0 +1,68 @@
+/* Timing from inside the core, so that none of Python's overhead is in the figures. */
+
+#include <time.h>
+
+#include "recode/recode.h"
+
+static double nanoseconds_since(struct timespec start) {
+    struct timespec end;
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    return 1e9 * (end.tv_sec - start.tv_sec) + (end.tv_nsec - start.tv_nsec);
+}
+
+static struct timespec now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time;
+}
+
+double kl_time_operation(const kl_curve *c, const char *operation, uint64_t *state, size_t times) {
+    const struct timespec start = now();
+    return c->engine->repeat(c, operation, state, times) ? nanoseconds_since(start) : -1;
+}
+
+double kl_time_recode(const kl_recoder *recoder, const uint8_t *scalars, size_t bytes,
+                      size_t count) {
+    kl_term *terms = allocate(TERM_CAPACITY(bytes) * sizeof *terms);
+    if (!terms)
+        return -1;
+    const struct timespec start = now();
+    for (size_t i = 0; i < count; i++)
+        kl_recode(terms, recoder, scalars + i * bytes, bytes);
+    const double elapsed = nanoseconds_since(start);
+    free(terms);
+    return elapsed;
+}
+
+double kl_time_sums(const kl_product *products, int products_each, size_t count) {
+    const struct timespec start = now();
+    for (size_t i = 0; i < count; i++, products += products_each) {
+        kl_point r;
+        if (!products->scheme->curve->engine->sum_products(&r, products, products_each))
+            return -1;
+    }
+    return nanoseconds_since(start);
+}
+
+double kl_time_multiply(const kl_scheme *scheme, const kl_point *points, const uint8_t *scalars,
+                        size_t count) {
+    const struct timespec start = now();
+    for (size_t i = 0; i < count; i++)
+        kl_multiply(scheme, points[i], scalars + i * scalar_bytes(scheme->curve));
+    return nanoseconds_since(start);
+}
+
+/* A chain of dependent additions takes one cycle each on every processor that we build for. The
+ * time-stamp counter would not do: it ticks at a fixed rate, whatever the clock. */
+double kl_time_cycles(size_t cycles) {
+    uint64_t sum = 0, step = 1;
+    __asm__ volatile("" : "+r"(step));
+    const struct timespec start = now();
+    for (size_t i = 0; i < cycles; i += 8) {
+        UNROLLED for (int j = 0; j < 8; j++) {
+            sum += step;
+            __asm__ volatile("" : "+r"(sum));
+        }
+    }
+    return nanoseconds_since(start);
+}

@@ -1,0 +1,1 @@
+comb_sources = []

@@ -1,0 +1,83 @@
+/* Products and reduction by loops, for the degrees that have no generated code. */
+
+INLINE int words_in_use(const kl_curve *c) {
+    return CEIL_DIV(c->m, 64);
+}
+
+NOINLINE void fe_polynomial_mul(const kl_curve *c, fe_product r, const fe a, const fe b) {
+    memset(r, 0, sizeof(fe_product));
+    for (int i = 0; i < words_in_use(c); i++) {
+        for (int j = 0; j < words_in_use(c); j++) {
+            pair product = pair_mul_across((pair){WORD(a, i), WORD(b, j)});
+            WORD(r, i + j) ^= product[0];
+            WORD(r, i + j + 1) ^= product[1];
+        }
+    }
+}
+
+NOINLINE void fe_polynomial_sqr(const kl_curve *c, fe_product r, const fe a) {
+    memset(r, 0, sizeof(fe_product));
+    for (int i = 0; i < words_in_use(c); i++)
+        r[i] = i % 2 ? pair_square_high(a[i / 2]) : pair_square_low(a[i / 2]);
+}
+
+NOINLINE void fe_polynomial_mod(const kl_curve *c, fe r, const fe_product a) {
+    uint64_t words[PRODUCT_WORDS];
+    memcpy(words, a, sizeof words);
+    for (int i = 2 * words_in_use(c) - 1; i >= c->m / 64; i--) {
+        int kept = MAX(c->m - 64 * i, 0);
+        /* In a small field the excess may fold back into this same word. */
+        for (uint64_t excess; (excess = words[i] >> kept);) {
+            words[i] ^= excess << kept;
+            for (int t = 0; t < c->tail_terms; t++) {
+                int bit = 64 * i + kept - c->m + c->tail[t];
+                uint128 folded = (uint128)excess << bit % 64;
+                words[bit / 64] ^= (uint64_t)folded;
+                words[bit / 64 + 1] ^= (uint64_t)(folded >> 64);
+            }
+        }
+    }
+    memcpy(r, words, sizeof(fe));
+}
+
+/* Lanes take their turns as single elements. */
+
+INLINE void words_from_lane(pair *r, const slice *a, int lane, int words) {
+    for (int i = 0; i < words; i++)
+        WORD(r, i) = a[i][lane];
+}
+
+INLINE void words_to_lane(slice *r, const pair *a, int lane, int words) {
+    for (int i = 0; i < words; i++)
+        r[i][lane] = WORD(a, i);
+}
+
+NOINLINE void lanes_polynomial_mul(const kl_curve *c, lanes_product r, const lanes a,
+                                   const lanes b) {
+    for (int lane = 0; lane < LANES; lane++) {
+        fe u = {0}, v = {0};
+        fe_product product;
+        words_from_lane(u, a, lane, words_in_use(c));
+        words_from_lane(v, b, lane, words_in_use(c));
+        fe_polynomial_mul(c, product, u, v);
+        words_to_lane(r, product, lane, PRODUCT_WORDS);
+    }
+}
+
+NOINLINE void lanes_polynomial_sqr(const kl_curve *c, lanes_product r, const lanes a) {
+    memset(r, 0, sizeof(lanes_product));
+    for (int i = 0; i < words_in_use(c); i++) {
+        r[2 * i] = slice_square_low(a[i]);
+        r[2 * i + 1] = slice_square_high(a[i]);
+    }
+}
+
+NOINLINE void lanes_polynomial_mod(const kl_curve *c, lanes r, const lanes_product a) {
+    for (int lane = 0; lane < LANES; lane++) {
+        fe_product product = {0};
+        fe reduced;
+        words_from_lane(product, a, lane, 2 * words_in_use(c));
+        fe_polynomial_mod(c, reduced, product);
+        words_to_lane(r, reduced, lane, WORDS);
+    }
+}

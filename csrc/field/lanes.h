@@ -1,0 +1,60 @@
+/* Moving elements into and out of lanes, and treating some lanes differently from others. */
+
+INLINE void lanes_get(fe r, const lanes a, int lane) {
+    EACH_LIMB(fe, i) r[i] = (pair){a[2 * i][lane], 2 * i + 1 < WORDS ? a[2 * i + 1][lane] : 0};
+}
+
+INLINE void lanes_put(lanes r, int lane, const fe a) {
+    EACH_LIMB(lanes, i)((uint64_t *)&r[i])[lane] = WORD(a, i);
+}
+
+INLINE void lanes_move(lanes r, int to, const lanes a, int from) {
+    EACH_LIMB(lanes, i)((uint64_t *)&r[i])[to] = a[i][from];
+}
+
+INLINE void lanes_set_bit(lanes r, bool bit) {
+    EACH_LIMB(lanes, i) r[i] = (slice){0} + (i == 0 && bit);
+}
+
+INLINE void lanes_select(lanes r, slice mask, const lanes if_set, const lanes if_clear) {
+    EACH_LIMB(lanes, i) r[i] = slice_select(mask, if_set[i], if_clear[i]);
+}
+
+INLINE void lanes_xor_where(lanes r, slice mask, const lanes a) {
+    EACH_LIMB(lanes, i) r[i] ^= mask & a[i];
+}
+
+INLINE slice lanes_are_zero(const lanes a) {
+    slice any = {0};
+    EACH_LIMB(lanes, i) any |= a[i];
+    return (slice)(any == 0);
+}
+
+/* Two elements, word beside word: the form in which tables keep a point for lanes to fetch. */
+typedef pair woven[WORDS];
+
+INLINE void weave(woven r, const fe u, const fe v) {
+    EACH_LIMB(woven, i) {
+        r[i] = i % 2 ? pair_high_words(u[i / 2], v[i / 2]) : pair_low_words(u[i / 2], v[i / 2]);
+    }
+}
+
+/* Fetches a woven pair of elements for each lane. Its words lie `stride` pairs apart. */
+INLINE void lanes_gather(lanes u, lanes v, const pair *const source[LANES], size_t stride) {
+    EACH_LIMB(lanes, i) {
+        slice even = slice_from_pairs(source, i * stride);
+        slice odd = slice_from_pairs(source + 1, i * stride);
+        u[i] = slice_low_words(even, odd);
+        v[i] = slice_high_words(even, odd);
+    }
+}
+
+INLINE void lanes_scatter(woven target[LANES], const lanes u, const lanes v) {
+    EACH_LIMB(lanes, i) {
+        slice even = slice_low_words(u[i], v[i]), odd = slice_high_words(u[i], v[i]);
+        UNROLLED for (int lane = 0; lane < LANES; lane += 2) {
+            target[lane][i] = ((pair *)&even)[lane / 2];
+            target[lane + 1][i] = ((pair *)&odd)[lane / 2];
+        }
+    }
+}

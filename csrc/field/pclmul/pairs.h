@@ -1,0 +1,18 @@
+/* Pairs through PCLMULQDQ, which the wide back ends use too. */
+
+#include <immintrin.h>
+
+/* Bits 0 and 4 of `words` choose the word of a and of b. */
+#define PAIR_MUL(a, b, words) ((pair)_mm_clmulepi64_si128((__m128i)(a), (__m128i)(b), words))
+
+INLINE pair pair_mul_across(pair a) {
+    return PAIR_MUL(a, a, 0x01);
+}
+
+INLINE pair pair_square_low(pair a) {
+    return PAIR_MUL(a, a, 0x00);
+}
+
+INLINE pair pair_square_high(pair a) {
+    return PAIR_MUL(a, a, 0x11);
+}

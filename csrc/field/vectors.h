@@ -1,0 +1,85 @@
+/* The vector types under all binary field arithmetic, and the choice of back end.
+ *
+ * A `pair` is two 64-bit words and a `slice` is LANES of them. Exclusive-or, masks and shifts are
+ * the compiler's vector operators. A back end supplies the carry-less arithmetic:
+ *
+ *   pair_mul_across(a)            a[0] * a[1]
+ *   pair_square_low(a), _high     a[0]^2, a[1]^2
+ *   slice_mul_even(a, b), _odd    a[i] * b[i] for even or odd i, each in the pair that holds lane i
+ *   slice_square_low(a), _high    the low or high word of a[i]^2, in lane i
+ *
+ * It may also define, as macros, faster forms of the functions that are guarded below. */
+#ifndef KL_FIELD_VECTORS_H
+#define KL_FIELD_VECTORS_H
+
+#include "counting.h"
+
+#define LANES KL_LANES
+
+typedef uint64_t pair __attribute__((vector_size(16), may_alias));
+typedef uint64_t slice __attribute__((vector_size(8 * LANES), may_alias));
+
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
+#endif
+
+#if LANES == 2
+#define LOW_WORDS 0, 2
+#define HIGH_WORDS 1, 3
+#elif LANES == 4
+#define LOW_WORDS 0, 4, 2, 6
+#define HIGH_WORDS 1, 5, 3, 7
+#elif LANES == 8
+#define LOW_WORDS 0, 8, 2, 10, 4, 12, 6, 14
+#define HIGH_WORDS 1, 9, 3, 11, 5, 13, 7, 15
+#endif
+
+/* (a[0], b[0]) and (a[1], b[1]); on slices, the same within each pair. */
+INLINE pair pair_low_words(pair a, pair b) {
+    return SHUFFLE(a, b, 0, 2);
+}
+
+INLINE pair pair_high_words(pair a, pair b) {
+    return SHUFFLE(a, b, 1, 3);
+}
+
+INLINE slice slice_low_words(slice a, slice b) {
+    return SHUFFLE(a, b, LOW_WORDS);
+}
+
+INLINE slice slice_high_words(slice a, slice b) {
+    return SHUFFLE(a, b, HIGH_WORDS);
+}
+
+/* The two words in the middle of four. */
+INLINE pair pair_straddle(pair high, pair low) {
+    return SHUFFLE(low, high, 1, 2);
+}
+
+#include KL_BACKEND_HEADER
+
+/* In each lane, the 64 bits of (high, low) from bit n up, for 0 < n < 64. */
+#ifndef slice_funnel
+#define slice_funnel(high, low, n) ((low) >> (n) ^ (high) << (64 - (n)))
+#define pair_funnel slice_funnel
+#endif
+
+/* The pairs source[0][at], source[2][at] and so on, side by side. */
+#ifndef slice_from_pairs
+INLINE slice slice_from_pairs(const pair *const *source, size_t at) {
+    slice joined;
+    UNROLLED for (int i = 0; i < LANES; i += 2) {
+        ((pair *)&joined)[i / 2] = source[i][at];
+    }
+    return joined;
+}
+#endif
+
+/* A mask is a slice whose lanes are all ones or all zeros. */
+INLINE slice slice_select(slice mask, slice if_set, slice if_clear) {
+    return if_clear ^ (mask & (if_set ^ if_clear));
+}
+
+#endif

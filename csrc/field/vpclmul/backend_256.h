@@ -1,0 +1,31 @@
+/* x86-64 with VPCLMULQDQ and AVX2: four lanes. */
+
+#include "field/pclmul/pairs.h"
+
+INLINE slice slice_mul_even(slice a, slice b) {
+    return (slice)_mm256_clmulepi64_epi128((__m256i)a, (__m256i)b, 0x00);
+}
+
+INLINE slice slice_mul_odd(slice a, slice b) {
+    return (slice)_mm256_clmulepi64_epi128((__m256i)a, (__m256i)b, 0x11);
+}
+
+/* The squares of the low nibbles of a's bytes. The 32-bit quarters of each pair are taken in the
+ * order 0, 2, 1, 3, so that interleaving bytes afterwards leaves each result in its own lane. */
+INLINE __m256i square_nibbles(slice a, int shift) {
+    const slice squares = {0x1514111005040100, 0x5554515045444140, 0x1514111005040100,
+                           0x5554515045444140};
+    slice nibbles = (slice)_mm256_shuffle_epi32((__m256i)a, 0xD8) >> shift & 0x0F0F0F0F0F0F0F0F;
+    return _mm256_shuffle_epi8((__m256i)squares, (__m256i)nibbles);
+}
+
+INLINE slice slice_square_low(slice a) {
+    return (slice)_mm256_unpacklo_epi8(square_nibbles(a, 0), square_nibbles(a, 4));
+}
+
+INLINE slice slice_square_high(slice a) {
+    return (slice)_mm256_unpackhi_epi8(square_nibbles(a, 0), square_nibbles(a, 4));
+}
+
+#define slice_from_pairs(source, at)                                                               \
+    ((slice)_mm256_set_m128i((__m128i)(source)[2][at], (__m128i)(source)[0][at]))

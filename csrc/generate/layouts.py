@@ -1,0 +1,143 @@
+"""The two ways of holding polynomials in vector registers; see field/field.h."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from karatsuba import Karatsuba, Operand
+from straight_line import Body, Value
+
+
+@dataclass(frozen=True)
+class Polynomial:
+    """Vector registers, low end first, and a bound on the number of bits in use."""
+
+    limbs: list[Value]
+    bits: int
+
+    def limb(self, index: int) -> Value:
+        return self.limbs[index] if 0 <= index < len(self.limbs) else None
+
+
+class Layout(ABC):
+    element: str  # the C type of an element
+    vector: str  # the C type of a limb
+    limb_bits: int  # bits of one polynomial in a limb
+
+    def __init__(self) -> None:
+        self.body = Body()
+
+    @abstractmethod
+    def product(self, m: int) -> Polynomial:
+        """The product of the elements `a` and `b`."""
+
+    @abstractmethod
+    def _from_word(self, value: Polynomial, word: int) -> Value:
+        """The limb that starts at the given 64-bit word."""
+
+    @abstractmethod
+    def _mask(self, bits: int) -> str:
+        """A constant that keeps the low bits of a limb."""
+
+    def limb_count(self, bits: int) -> int:
+        return -(-bits // self.limb_bits)
+
+    def load(self, array: str, bits: int) -> Polynomial:
+        limbs = [f"{array}[{i}]" for i in range(self.limb_count(bits))]
+        return Polynomial([self.body.let(limb) for limb in limbs], bits)
+
+    def store(self, array: str, value: Polynomial, bits: int) -> None:
+        limbs = [value.limb(i) for i in range(self.limb_count(bits))]
+        self.body.store(array, limbs, zero=f"({self.vector}){{0}}")
+
+    def square(self, m: int) -> Polynomial:
+        """The square of the element `a`: its bits, spread apart."""
+        halves = [
+            f"{self.vector}_square_{half}({limb})"
+            for limb in self.load("a", m).limbs
+            for half in ("low", "high")
+        ]
+        bits = 2 * m - 1
+        return Polynomial([self.body.let(half) for half in halves[: self.limb_count(bits)]], bits)
+
+    def add(self, u: Polynomial, v: Polynomial) -> Polynomial:
+        bits = max(u.bits, v.bits)
+        limbs = [self.body.xor(u.limb(i), v.limb(i)) for i in range(self.limb_count(bits))]
+        return Polynomial(limbs, bits)
+
+    def shift(self, value: Polynomial, left: int) -> Polynomial:
+        """The value times z^left; a negative power drops the low bits."""
+        bits = value.bits + left
+        starts = range(-left, value.bits, self.limb_bits)
+        return Polynomial([self._from_bit(value, start) for start in starts], bits)
+
+    def truncate(self, value: Polynomial, bits: int) -> Polynomial:
+        whole, rest = divmod(bits, self.limb_bits)
+        top = self.body.let(f"{value.limbs[whole]} & {self._mask(rest)}")
+        return Polynomial([*value.limbs[:whole], top], bits)
+
+    def _from_bit(self, value: Polynomial, start: int) -> Value:
+        word, offset = divmod(start, 64)
+        low = self._from_word(value, word)
+        high = self._from_word(value, word + 1) if offset else None
+        if low and high:
+            return self.body.let(f"{self.vector}_funnel({high}, {low}, {offset})")
+        if high:
+            return self.body.let(f"{high} << {64 - offset}")
+        return self.body.let(f"{low} >> {offset}") if low and offset else low
+
+
+class Packed(Layout):
+    """One element, two words to a register."""
+
+    element, vector, limb_bits = "fe", "pair", 128
+
+    def product(self, m: int) -> Polynomial:
+        let = self.body.let
+        a, b = self.load("a", m), self.load("b", m)
+        words: list[Operand] = [
+            (let(f"pair_{'high' if i % 2 else 'low'}_words({a.limb(i // 2)}, {b.limb(i // 2)})"),)
+            for i in range(-(-m // 64))
+        ]
+        terms = Karatsuba(self.body, lambda c: let(f"pair_mul_across({c[0]})")).product(words)
+        odd = Polynomial(terms[1::2], 128 * len(terms[1::2]))
+        both = self.add(Polynomial(terms[::2], 128 * len(words)), self.shift(odd, 64))
+        return Polynomial(both.limbs, 2 * m - 1)
+
+    def _from_word(self, value: Polynomial, word: int) -> Value:
+        if 64 * word >= value.bits:
+            return None
+        low, high = value.limb(word // 2), value.limb(word // 2 + 1)
+        if word % 2 == 0 or not (low or high):
+            return low
+        return self.body.let(f"pair_straddle({high or '(pair){0}'}, {low or '(pair){0}'})")
+
+    def _mask(self, bits: int) -> str:
+        high, low = divmod(2**bits - 1, 2**64)
+        return f"(pair){{{low:#x}u, {high:#x}u}}"
+
+
+class Sliced(Layout):
+    """Several elements: register i holds word i of each."""
+
+    element, vector, limb_bits = "lanes", "slice", 64
+
+    def product(self, m: int) -> Polynomial:
+        let = self.body.let
+        words = list(zip(self.load("a", m).limbs, self.load("b", m).limbs, strict=True))
+
+        def coefficients(lanes: str) -> list[Value]:
+            def multiply(operand: Operand) -> Value:
+                return let(f"slice_mul_{lanes}({operand[0]}, {operand[1]})")
+
+            return Karatsuba(self.body, multiply).product(words)
+
+        terms = list(zip(coefficients("even"), coefficients("odd"), strict=True))
+        low: list[Value] = [let(f"slice_low_words({even}, {odd})") for even, odd in terms]
+        high: list[Value] = [let(f"slice_high_words({even}, {odd})") for even, odd in terms]
+        return self.add(Polynomial(low, 2 * m - 1), Polynomial([None, *high], 2 * m - 1))
+
+    def _from_word(self, value: Polynomial, word: int) -> Value:
+        return value.limb(word) if 64 * word < value.bits else None
+
+    def _mask(self, bits: int) -> str:
+        return f"{2**bits - 1:#x}u"

@@ -1,0 +1,1 @@
+kleinian_sources = []

@@ -1,0 +1,1 @@
+recode_sources = files('integer.c', 'recode.c', 'reduce.c', 'tau.c')

@@ -1,0 +1,36 @@
+/* What recoders share. None of them depends on a field or a back end. */
+#ifndef KL_RECODE_H
+#define KL_RECODE_H
+
+#include "core.h"
+
+#define REMAINDER_LIMBS LENGTH(((kl_modulus *)0)->matrix[0][0])
+
+/* What kl_term_capacity returns: a term for each bit, and room for an expansion to run over. */
+#define TERM_CAPACITY(bytes) (8 * (bytes) + 64)
+
+/* r[0] + r[1] tau = k modulo M. It is the remainder of least norm, or ties with it to 56 bits. */
+void kl_reduce_scalar(uint64_t r[2][REMAINDER_LIMBS], const kl_modulus *modulus, const uint8_t *k);
+
+INLINE size_t kl_recode(kl_term *terms, const kl_recoder *recoder, const uint8_t *k, size_t bytes) {
+    return recoder->recode(terms, recoder, k, bytes);
+}
+
+int kl_window_width(const kl_window *window);
+
+/* Digit `index` of k in signed radix 2^width, by Booth's rule: it lies within +-2^(width - 1), and
+ * needs no carry from the digits below. Four bytes of k must be there from the digit on. */
+INLINE int radix_digit(const uint64_t *k, int width, int index) {
+    const int bit = width * index - 1;
+    uint32_t window;
+    if (index == 0) {
+        window = k[0] << 1;
+    } else {
+        memcpy(&window, (const uint8_t *)k + bit / 8, sizeof window);
+        window >>= bit % 8;
+    }
+    window &= (2u << width) - 1;
+    return (int)((window + 1) >> 1) - (int)(window >> width << width);
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* Solinas's partial reduction of a scalar in Z[tau], with 60 bits after the point. */
+
+#include "recode/recode.h"
+
+#define FRACTION_BITS 60
+
+/* r += a b, modulo 2^(64 limbs). */
+INLINE void multiply_accumulate(uint64_t *r, const uint64_t *a, const uint64_t *b, int limbs) {
+    for (int i = 0; i < limbs; i++) {
+        uint128 carry = 0;
+        for (int j = 0; i + j < limbs; j++) {
+            carry += (uint128)a[i] * b[j] + r[i + j];
+            r[i + j] = (uint64_t)carry;
+            carry >>= 64;
+        }
+    }
+}
+
+INLINE void add_small(uint64_t *r, int64_t addend, int limbs) {
+    int128 carry = addend;
+    for (int i = 0; i < limbs; i++) {
+        carry += r[i];
+        r[i] = (uint64_t)carry;
+        carry >>= 64;
+    }
+}
+
+/* One coordinate of k/M in two's complement: a word of fraction, then the whole part. */
+INLINE void quotient(uint64_t *r, const kl_modulus *modulus, int half, const uint64_t *k) {
+    uint64_t product[2 * KL_WORDS + 2] = {0};
+    const int words = modulus->scalar_words;
+    for (int i = 0; i < modulus->reciprocal_limbs; i++) {
+        uint128 carry = 0;
+        for (int j = 0; j < words; j++) {
+            carry += (uint128)modulus->reciprocal[half][i] * k[j] + product[i + j];
+            product[i + j] = (uint64_t)carry;
+            carry >>= 64;
+        }
+        product[i + words] = (uint64_t)carry;
+    }
+    /* The complement is the negative, but for one unit in the last place of the fraction. */
+    const uint64_t sign = -(uint64_t)modulus->reciprocal_negative[half];
+    for (int i = 0; i <= modulus->limbs; i++)
+        r[i] = product[words + i] ^ sign;
+}
+
+/* The point of Z[tau] nearest to e0 + e1 tau, whose coordinates lie within +-1/2. */
+INLINE void nearest(int step[2], int64_t e0, int64_t e1, int mu) {
+    const int64_t one = INT64_C(1) << FRACTION_BITS;
+    const int64_t u = 2 * e0 + mu * e1, v = e0 - 3 * mu * e1, w = e0 + 4 * mu * e1;
+    const int right = u >= one, left = u < -one;
+    step[0] = (right & (v >= -one)) - (left & (v < one));
+    step[1] = mu * (((right & (v < -one)) | (!right & (w >= 2 * one))) -
+                    ((left & (v >= one)) | (!left & (w < -2 * one))));
+}
+
+void kl_reduce_scalar(uint64_t r[2][REMAINDER_LIMBS], const kl_modulus *modulus, const uint8_t *k) {
+    const int limbs = modulus->limbs;
+    uint64_t words[KL_WORDS] = {0}, q[2][REMAINDER_LIMBS + 1] = {{0}};
+    int64_t fraction[2];
+    int step[2];
+    memcpy(words, k, 8 * modulus->scalar_words);
+    for (int half = 0; half < 2; half++) {
+        quotient(q[half], modulus, half, words);
+        fraction[half] = (int64_t)q[half][0] >> (64 - FRACTION_BITS);
+    }
+    nearest(step, fraction[0], fraction[1], modulus->mu);
+
+    memcpy(r[0], words, sizeof r[0]);
+    memset(r[1], 0, sizeof r[1]);
+    for (int half = 0; half < 2; half++) {
+        add_small(q[half] + 1, (fraction[half] < 0) + step[half], limbs);
+        multiply_accumulate(r[0], modulus->matrix[0][half], q[half] + 1, limbs);
+        multiply_accumulate(r[1], modulus->matrix[1][half], q[half] + 1, limbs);
+    }
+}

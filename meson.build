@@ -1,0 +1,43 @@
+project(
+  'koblitz-lab',
+  'c',
+  meson_version: '>=1.3',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=2', 'debug=false'],
+)
+
+# A cross build has no Python to link with. It makes the core and the driver that tests it.
+if meson.is_cross_build() and get_option('driver')
+  build_python = find_program('python3', native: true)
+  subdir('csrc')
+  executable('driver', 'tests/emulation/driver.c', dependencies: core, link_args: '-static')
+  subdir_done()
+endif
+
+python = import('python').find_installation(pure: false)
+build_python = python
+subdir('csrc')
+
+bindings = custom_target(
+  input: ['csrc/generate/bindings.py', 'csrc/api.h'],
+  output: '_core.c',
+  depfile: '_core.d',
+  command: [python, '@INPUT@', '@OUTPUT@', '@DEPFILE@'],
+)
+
+python.extension_module(
+  '_core',
+  bindings,
+  dependencies: core,
+  limited_api: '3.11',
+  install: true,
+  subdir: 'koblitz_lab/_native',
+)
+
+# koblitz_lab/hdl is a link to hdl/, for the tools that read the sources.
+install_subdir(
+  'koblitz_lab',
+  install_dir: python.get_install_dir(),
+  exclude_directories: 'hdl',
+  exclude_files: 'hdl',
+)
+install_subdir('hdl', install_dir: python.get_install_dir() / 'koblitz_lab')
