@@ -1,3 +1,21 @@
-"""A laboratory for elliptic-curve scalar multiplication."""
+"""A laboratory for elliptic-curve scalar multiplication.
 
-__version__ = "0.1.0"
+>>> import koblitz_lab as kl
+>>> E = kl.curve("K-283")
+>>> kl.multiply(2026, E.G, method="wtnaf") == 2026 * E.G
+True
+
+The names in `__all__` are the public interface; the modules behind them may change. Nothing here
+runs in constant time, so it is not for production secrets.
+"""
+
+from koblitz_lab._checkout import with_installed_files
+
+__path__ = with_installed_files(__path__, __name__)
+
+# The stub beside this file lists the public names. Each is imported when it is first used.
+import lazy_loader
+
+from koblitz_lab._version import __version__ as __version__
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

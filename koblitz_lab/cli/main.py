@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import click
 
-from koblitz_lab import __version__
 from koblitz_lab._checks import one_of
+from koblitz_lab._version import __version__
 
 from ._output import say, tolerate_any_encoding
 

@@ -30,8 +30,8 @@ def reproduce(
     (one for each core by default) or on the Dask cluster at `scheduler`. With `out`, the report
     is also written to that folder.
     """
-    from koblitz_lab import __version__
     from koblitz_lab._native import backend
+    from koblitz_lab._version import __version__
 
     if quick and full:
         raise ValueError("choose quick or full, not both")

@@ -52,7 +52,7 @@ def _token(match: re.Match[str]) -> str:
 
 @cache
 def _character(character: str) -> str:
-    from pylatexenc.latexencode import unicode_to_latex  # type: ignore[import-untyped]
+    from pylatexenc.latexencode import unicode_to_latex
 
     if character in _OWN:
         return _OWN[character]

@@ -1,0 +1,1 @@
+"""Curves, their points and encodings. The underscore keeps the name `curves` for the function."""

@@ -1,0 +1,32 @@
+"""A curve on one back end, with what its fastest methods need. Each part is built on first use."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+from koblitz_lab._native.engine import Engine
+from koblitz_lab._native.fastest import FastProducts, RadixTable
+
+
+class Fastest(ABC):
+    def __init__(self, engine: Engine, scalar_bytes: int) -> None:
+        self.engine = engine
+        self.scalar_bytes = scalar_bytes
+
+    @abstractmethod
+    def _products(self) -> FastProducts: ...
+
+    @abstractmethod
+    def _generator_table(self) -> RadixTable: ...
+
+    @abstractmethod
+    def scalar(self, k: int) -> bytes:
+        """Any integer as `scalar_bytes` bytes that act on every point as it does."""
+
+    @cached_property
+    def products(self) -> FastProducts:
+        return self._products()
+
+    @cached_property
+    def generator_table(self) -> RadixTable:
+        """It takes scalars below the order of G."""
+        return self._generator_table()

@@ -1,0 +1,1 @@
+"""Ways of multiplying points. The underscore keeps the name `methods` for the function."""

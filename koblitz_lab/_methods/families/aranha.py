@@ -1,0 +1,85 @@
+"""The methods of Aranha, Faz-Hernández, López and Rodríguez-Henríquez (2012)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import cast
+
+from koblitz_lab._checks import integer, integer_in
+from koblitz_lab._curves.curve import Curve
+from koblitz_lab._curves.koblitz import KoblitzCurve
+from koblitz_lab._curves.point import Point, wrap
+from koblitz_lab._methods.method import Method, scheme_for, setting_at
+from koblitz_lab._native.counting import uncounted
+from koblitz_lab._native.library import CData
+from koblitz_lab._native.schemes import Product, Scheme, sum_products
+from koblitz_lab._plugins import settle
+from koblitz_lab.recoding.families.tau_naf import WindowTauNaf
+from koblitz_lab.recoding.terms import Number
+from koblitz_lab.ztau.digits import MAX_WIDTH
+
+_MOST_ROWS = 64
+
+
+@dataclass(frozen=True)
+class Aranha(Method):
+    """Algorithm 3: the width-w τNAF, folded into s rows by τ^⌊m/s⌋.
+
+    An unknown point gets a table of width `w` for each product, by the affine scheme of section
+    3.4. G has a cached table of width `w_fixed`. By default s is the paper's best: 4 for kG alone,
+    and otherwise 2.
+    """
+
+    name = "aranha"
+
+    w: int = 5
+    s: int | None = None
+    w_fixed: int = 8
+    coordinates: str | None = None
+
+    def __post_init__(self) -> None:
+        settle(
+            self,
+            w=integer_in(self.w, "the window width w", 2, MAX_WIDTH),
+            w_fixed=integer_in(self.w_fixed, "the window width w_fixed", 2, MAX_WIDTH),
+        )
+        if self.s is not None:
+            settle(self, s=integer_in(self.s, "the interleaving factor s", 1, _MOST_ROWS))
+
+    def check(self, curve: Curve, scalars: int) -> None:
+        curve._frobenius_mu("aranha, being τ-adic,")
+        curve._coordinates(self.coordinates)
+
+    def multiply(self, k: Number, point: Point) -> Point:
+        return wrap(point.curve, sum_products(self.products([k], [point])))
+
+    def multiply_add(self, k: Number, p: Point, l: Number, q: Point) -> Point:
+        return wrap(p.curve, sum_products(self.products([k, l], [p, q])))
+
+    def products(self, scalars: Sequence[Number], points: Sequence[Point]) -> list[Product]:
+        """The work as the core takes it."""
+        curve = cast(KoblitzCurve, points[0].curve)
+        rows = self.s or (4 if len(points) == 1 and points[0]._is_generator else 2)
+        products = []
+        for k, point in zip(scalars, points, strict=True):
+            recoder = WindowTauNaf(self.w_fixed if point._is_generator else self.w)
+            scheme = scheme_for(
+                curve._engine(),
+                recoder,
+                setting_at([point]),
+                self.coordinates,
+                rows,
+                curve.m // rows,
+            )
+            table = _generator_table(scheme, curve) if point._is_generator else None
+            products.append(Product(scheme, integer(k, "aranha's scalar"), point._raw, table))
+        return products
+
+
+@lru_cache(maxsize=32)
+def _generator_table(scheme: Scheme, curve: Curve) -> CData:
+    with uncounted():
+        return scheme.table(curve.G._raw)
+
+
+METHODS = [Aranha]

@@ -1,0 +1,67 @@
+"""The result of a batch: many points in one buffer."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, overload
+
+from koblitz_lab._checks import integer
+from koblitz_lab._curves.curve import Curve
+from koblitz_lab._curves.point import Point, wrap
+from koblitz_lab._native.points import raw_point
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class PointArray(Sequence[Point]):
+    """A sequence of points of one curve. It makes a `Point` only when asked for one."""
+
+    def __init__(self, curve: Curve | None, rows: bytes | bytearray) -> None:
+        self._curve = curve
+        self._rows = rows
+        self._width = self.row_bytes(curve) if curve else 1
+
+    @staticmethod
+    def row_bytes(curve: Curve) -> int:
+        return 1 + 2 * curve.field._byte_length
+
+    def to_numpy(self) -> "NDArray[np.uint8]":
+        """A new array with a row for each point: uncompressed SEC 1, or all zero at infinity."""
+        import numpy as np
+
+        return np.frombuffer(self._rows, dtype=np.uint8).reshape(len(self), self._width).copy()
+
+    def __len__(self) -> int:
+        return len(self._rows) // self._width
+
+    @overload
+    def __getitem__(self, index: int) -> Point: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "PointArray": ...
+
+    def __getitem__(self, index: int | slice) -> "Point | PointArray":
+        if isinstance(index, slice):
+            return PointArray(self._curve, b"".join(map(self._row, range(len(self))[index])))
+        position = integer(index, "an index")
+        if not (self._curve and -len(self) <= position < len(self)):
+            raise IndexError(f"index {position} is out of range for {len(self)} points")
+        row, middle = self._row(position % len(self)), self._width // 2 + 1
+        x, y = int.from_bytes(row[1:middle]), int.from_bytes(row[middle:])
+        return wrap(self._curve, raw_point((x, y) if row[0] else None))
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, PointArray) and self._curve == other._curve:
+            return self._rows == other._rows
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(self) == len(other) and all(p == q for p, q in zip(self, other, strict=True))
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} points{f' on {self._curve.name}' if self._curve else ''}>"
+
+    def _row(self, index: int) -> bytes | bytearray:
+        return self._rows[index * self._width : (index + 1) * self._width]

@@ -1,0 +1,101 @@
+"""Operation counts, from the counting build of the C core."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from koblitz_lab._native.backends import COUNTING, using_backend
+from koblitz_lab._native.library import CData, ffi, lib
+
+
+@dataclass(repr=False)
+class Counts:
+    """Numbers of operations.
+
+    `M`, `S` and `I` are field products, squarings and inversions. An inversion is one `I`,
+    without its inner work. Negations are free, and so is an addition to the point at infinity.
+    """
+
+    M: int = 0
+    S: int = 0
+    I: int = 0
+    additions: int = 0
+    small_products: int = 0
+    reductions: int = 0
+    multi_squarings: int = 0
+    word_products: int = 0
+    point_additions: int = 0
+    doublings: int = 0
+    frobenius: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.M}M + {self.S}S + {self.I}I"
+
+    def __repr__(self) -> str:
+        names = ("multi_squarings", "point_additions", "doublings", "frobenius")
+        rest = "".join(f", {name}={getattr(self, name)}" for name in names if getattr(self, name))
+        return f"<{self}{rest}>"
+
+    def _add(self, taken: CData) -> None:
+        for name in _COUNTERS:
+            setattr(self, name, getattr(self, name) + getattr(taken, name))
+
+
+@dataclass(repr=False)
+class Cost(Counts):
+    """What a `counting` block has counted so far. `inside_inversions` has their inner work."""
+
+    inside_inversions: Counts = field(default_factory=Counts)
+
+
+_COUNTERS = [counter.name for counter in fields(Counts)]
+_open_costs: ContextVar[tuple[Cost, ...]] = ContextVar("open costs", default=())
+
+
+@contextmanager
+def _charging(costs: tuple[Cost, ...]) -> Iterator[None]:
+    token = _open_costs.set(costs)
+    try:
+        yield
+    finally:
+        _open_costs.reset(token)
+
+
+@contextmanager
+def counting() -> Iterator[Cost]:
+    """Count the operations of a block. Blocks may nest, and each thread has its own counts.
+
+    >>> P = kl.curve("K-283").G
+    >>> with kl.counting() as cost:
+    ...     Q = P + P.frobenius()
+    >>> cost
+    <2M + 3S + 1I, point_additions=1, frobenius=1>
+    """
+    cost = Cost()
+    with using_backend(COUNTING), _charging((*_open_costs.get(), cost)):
+        yield cost
+
+
+@contextmanager
+def uncounted() -> Iterator[None]:
+    """Leave a block out of the counts: a check, or the building of a cached table."""
+    with _charging(()):
+        yield
+
+
+def counted(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A function of the counting build, which charges each call to the open blocks."""
+
+    def call(*arguments: Any) -> Any:
+        taken = ffi.new("kl_counts[2]")
+        lib.kl_counts_take(taken, taken + 1)
+        result = function(*arguments)
+        lib.kl_counts_take(taken, taken + 1)
+        for cost in _open_costs.get():
+            cost._add(taken[0])
+            cost.inside_inversions._add(taken[1])
+        return result
+
+    return call

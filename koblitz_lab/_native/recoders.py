@@ -1,0 +1,111 @@
+"""The core's recoders."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from koblitz_lab._native.library import CData, check_memory, ffi, lib, owned
+
+Pair = tuple[int, int]  # a + bτ
+RawTerm = tuple[int, int]  # an exponent, and ±(i + 1) for plus or minus digit i
+
+_WORD = 2**64
+
+
+def _words(value: int, count: int) -> list[int]:
+    """The low words of `value`, in two's complement."""
+    return [value >> 64 * i & _WORD - 1 for i in range(count)]
+
+
+def _word_count(bits: int) -> int:
+    return -(-bits // 64)
+
+
+def _read_terms(terms: CData, count: int) -> list[RawTerm]:
+    numbers = ffi.unpack(ffi.cast("int32_t *", terms), 2 * count)
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+class Window:
+    """A τ-adic digit set; see kl_window_new."""
+
+    def __init__(self, digits: Sequence[Pair], *, mu: int, width: int, aligned: bool) -> None:
+        a, b = zip(*digits, strict=True)
+        self.pointer = owned(lib.kl_window_new(mu, width, aligned, a, b, len(digits)))
+
+    def recode(self, element: Pair) -> list[RawTerm]:
+        """The terms of an element of any size, unreduced."""
+        limbs = _word_count(max(half.bit_length() for half in element) + 1)
+        a, b = (
+            ffi.from_buffer(
+                "uint64_t[]", bytearray(half.to_bytes(8 * limbs, "little", signed=True))
+            )
+            for half in element
+        )
+        terms = ffi.new("kl_term[]", lib.kl_term_capacity(16 * limbs))
+        return _read_terms(terms, lib.kl_recode_element(terms, self.pointer, a, b, limbs))
+
+
+class Modulus:
+    """An element of Z[τ] by which the core reduces scalars in [0, `period`)."""
+
+    def __init__(self, element: Pair, *, mu: int, period: int, scalar_bytes: int) -> None:
+        a, b = element
+        norm = a * a + mu * a * b + 2 * b * b
+        inverse = [(half << 8 * scalar_bytes + 64) // norm for half in (a + mu * b, -b)]
+        reciprocal_limbs = _word_count(max(half.bit_length() for half in inverse))
+        limbs = _word_count(norm.bit_length() // 2 + 2)
+        matrix = [[-a, 2 * b], [-b, -a - mu * b]]
+        self.period = period
+        self.scalar_bytes = scalar_bytes
+        self.pointer = ffi.new(
+            "kl_modulus *",
+            {
+                "mu": mu,
+                "scalar_words": scalar_bytes // 8,
+                "limbs": limbs,
+                "reciprocal": [_words(abs(half), reciprocal_limbs) for half in inverse],
+                "reciprocal_limbs": reciprocal_limbs,
+                "reciprocal_negative": [half < 0 for half in inverse],
+                "matrix": [[_words(entry, limbs) for entry in row] for row in matrix],
+            },
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class NativeRecoder:
+    """A recoder of integers. `name` is that of its function in the core, less "kl_recode_"."""
+
+    name: str
+    window: Window | None = None
+    modulus: Modulus | None = None
+    options: tuple[int, ...] = ()
+
+    def struct(self) -> CData:
+        """A kl_recoder, valid while this object lives."""
+        parts = [part.pointer if part else ffi.NULL for part in (self.modulus, self.window)]
+        function = ffi.addressof(lib, f"kl_recode_{self.name}")
+        return ffi.new("kl_recoder *", [function, *parts, self.options])
+
+    def encode(self, scalars: Sequence[int]) -> tuple[bytes, int]:
+        """The magnitudes of the scalars, end to end, and the size of each."""
+        if self.modulus:
+            size = self.modulus.scalar_bytes
+            magnitudes = [abs(k) % self.modulus.period for k in scalars]
+        else:
+            magnitudes = [abs(k) for k in scalars]
+            size = 8 * _word_count(max(magnitudes, default=0).bit_length() + 1)
+        return b"".join([k.to_bytes(size, "little") for k in magnitudes]), size
+
+    def recode(self, k: int) -> list[RawTerm]:
+        """The terms of k; those of a negative scalar are its magnitude's, negated."""
+        scalar, size = self.encode([k])
+        terms = ffi.new("kl_term[]", lib.kl_term_capacity(size))
+        recoder = self.struct()
+        found = _read_terms(terms, recoder.recode(terms, recoder, scalar, size))
+        return found if k >= 0 else [(exponent, -digit) for exponent, digit in found]
+
+    def weights(self, scalars: Sequence[int]) -> list[int]:
+        weights = ffi.new("int64_t[]", len(scalars))
+        encoded, size = self.encode(scalars)
+        check_memory(lib.kl_recode_weights(weights, self.struct(), encoded, size, len(scalars)))
+        return list(weights)

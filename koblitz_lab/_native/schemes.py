@@ -1,0 +1,78 @@
+"""The named methods that run wholly in the core, recoding included."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from koblitz_lab._native.engine import Engine
+from koblitz_lab._native.library import CData, check_memory, ffi, owned
+from koblitz_lab._native.points import RawPoint, new_point
+from koblitz_lab._native.recoders import NativeRecoder
+from koblitz_lab._native.tapes import TableTape, coordinates_code
+
+
+class Scheme:
+    """A recoder with the tape for its digits' table; see kl_scheme."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        recoder: NativeRecoder,
+        tape: TableTape,
+        *,
+        coordinates: str = "affine",
+        rows: int = 1,
+        row_length: int = 0,
+    ) -> None:
+        self.engine = engine
+        self.recoder = recoder
+        self.tape = tape
+        self.rows = rows
+        self._row_step = engine.power(row_length) if rows > 1 else ffi.NULL
+        self.pointer = ffi.new(
+            "kl_scheme *",
+            {
+                "curve": engine.pointer,
+                "recoder": recoder.struct()[0],
+                "tape": tape.pointer[0],
+                "coordinates": coordinates_code(coordinates),
+                "rows": rows,
+                "row_length": row_length,
+                "row_step": self._row_step,
+            },
+        )
+
+    def table(self, point: RawPoint) -> CData:
+        return owned(self.engine.function("table_new")(self.pointer, ffi.addressof(point)))
+
+
+class Product(NamedTuple):
+    """k times the point. Without a table from the same scheme, one is built on the spot."""
+
+    scheme: Scheme
+    k: int
+    point: RawPoint
+    table: CData = None
+
+
+class Products:
+    """Products as an array of kl_product, with all that it points to."""
+
+    def __init__(self, products: Sequence[Product]) -> None:
+        self._products = products
+        self._scalars = [
+            ffi.from_buffer("uint8_t[]", scheme.recoder.encode([k])[0])
+            for scheme, k, _, _ in products
+        ]
+        rows = [
+            (scheme.pointer, table or ffi.NULL, ffi.addressof(point), scalar, len(scalar), k < 0)
+            for (scheme, k, point, table), scalar in zip(products, self._scalars, strict=True)
+        ]
+        self.pointer = ffi.new("kl_product[]", rows)
+
+
+def sum_products(products: Sequence[Product]) -> RawPoint:
+    """The sum of products whose schemes share their engine, base and coordinates."""
+    result, array = new_point(), Products(products)
+    run = products[0].scheme.engine.function("sum_products")
+    check_memory(run(result, array.pointer, len(products)))
+    return result[0]

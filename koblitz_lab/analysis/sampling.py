@@ -1,0 +1,93 @@
+"""The weight of a recoder's expansions, over random scalars."""
+
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from koblitz_lab._checks import integer, integer_in
+from koblitz_lab._curves.curve import Curve
+from koblitz_lab.analysis.chunks import map_chunks
+from koblitz_lab.recoding.recoder import Recoder, Setting, UserRecoder
+from koblitz_lab.recoding.registry import MAX_SCALAR_BITS, RecoderLike, resolve, setting_for
+
+MAX_SAMPLES = 10**9
+
+_DEFAULT_BITS = 256
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sample:
+    """The weights of a recoder's expansions of random scalars."""
+
+    recoder: str
+    weights: NDArray[np.int64]
+
+    @property
+    def mean(self) -> float:
+        return float(self.weights.mean())
+
+    @property
+    def stderr(self) -> float:
+        """The standard error of the mean; of a single scalar, not a number."""
+        count = len(self.weights)
+        return float(self.weights.std(ddof=1) / np.sqrt(count)) if count > 1 else float("nan")
+
+    def __repr__(self) -> str:
+        figures = f"{self.mean:.3f} ± {self.stderr:.3f}"
+        return f"<weight of {self.recoder}: {figures}, over {len(self.weights):,} scalars>"
+
+
+def sample(
+    recoder: RecoderLike,
+    *,
+    curve: Curve | str | None = None,
+    bits: int | None = None,
+    samples: int = 10_000,
+    seed: int = 1,
+    workers: int = 1,
+    scheduler: str | None = None,
+    mu: int | None = None,
+    joint: bool | None = None,
+    **options: Any,
+) -> Sample:
+    """Recode random scalars, and return their weights with the mean and its standard error.
+
+    Scalars are uniform below 2^`bits`, or else below the curve's order, or else below 2^256. A
+    joint recoder gets pairs; say `joint=True` for one of your own. The same seed gives the same
+    sample, whatever the number of workers, and on the Dask cluster at `scheduler`.
+
+    >>> s = kl.sample("wtnaf", curve="K-283", w=5, samples=1000)
+    >>> round(s.mean)
+    47
+    """
+    chosen, setting = resolve(recoder, options), setting_for(curve, mu)
+    if joint is None:
+        joint = not isinstance(chosen, UserRecoder) and 1 not in chosen.scalars
+    chosen.check(setting, 2 if joint else 1)
+    if bits is None and setting.curve:
+        bound = setting.curve._sampling_bound
+    else:
+        bound = 1 << integer_in(_DEFAULT_BITS if bits is None else bits, "bits", 1, MAX_SCALAR_BITS)
+    chunks = map_chunks(
+        partial(_weights, chosen, setting, bound, joint),
+        samples=integer_in(samples, "samples", 1, MAX_SAMPLES),
+        seed=integer(seed, "the seed"),
+        workers=workers,
+        scheduler=scheduler,
+        label=chosen.name,
+    )
+    weights = np.concatenate(chunks)
+    weights.setflags(write=False)
+    return Sample(chosen.name, weights)
+
+
+def _weights(
+    recoder: Recoder, setting: Setting, bound: int, joint: bool, random: Random, count: int
+) -> NDArray[np.int64]:
+    draw = partial(random.randrange, bound)
+    scalars = [(draw(), draw()) if joint else draw() for _ in range(count)]
+    return np.array(recoder.weights(scalars, setting), dtype=np.int64)

@@ -1,0 +1,1 @@
+"""Expansions of scalars, and the recoders that make them."""

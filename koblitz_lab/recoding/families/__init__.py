@@ -1,0 +1,1 @@
+"""A module for each family of recoders. Each lists its classes in RECODERS."""

@@ -1,0 +1,60 @@
+"""Solinas's τ-adic non-adjacent forms."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+from koblitz_lab._checks import integer_in
+from koblitz_lab._native.recoders import NativeRecoder
+from koblitz_lab._plugins import settle
+from koblitz_lab.recoding.expansion import Expansion
+from koblitz_lab.recoding.recoder import Native, Setting, TauAdicRecoder, expansion_from_core
+from koblitz_lab.ztau.digits import MAX_WIDTH, native_window, window_digits
+from koblitz_lab.ztau.ring import ZTau, tau
+
+
+class WindowRecoder(TauAdicRecoder):
+    """From the low end: at each odd element, take the digit that clears `width` positions."""
+
+    @property
+    @abstractmethod
+    def width(self) -> int: ...
+
+    def expand(self, k: ZTau) -> Expansion:
+        terms = native_window(self.width, k.mu).recode((k.a, k.b))
+        return expansion_from_core(tau(k.mu), terms, window_digits(self.width, k.mu))
+
+    def native(self, setting: Setting) -> Native | None:
+        if not (modulus := self.modulus(setting)):
+            return None
+        recoder = NativeRecoder("tau", native_window(self.width, setting.mu), modulus)
+        return Native(recoder, window_digits(self.width, setting.mu))
+
+
+@dataclass(frozen=True)
+class TauNaf(WindowRecoder):
+    """Digits 0 and ±1, with no two adjacent ones nonzero."""
+
+    name = "tnaf"
+
+    @property
+    def width(self) -> int:
+        return 2
+
+
+@dataclass(frozen=True)
+class WindowTauNaf(WindowRecoder):
+    """Digits 0 and ±α_u for odd u < 2^(w−1), with at most one of any w in a row nonzero."""
+
+    name = "wtnaf"
+
+    w: int = 4
+
+    def __post_init__(self) -> None:
+        settle(self, w=integer_in(self.w, "the window width w", 2, MAX_WIDTH))
+
+    @property
+    def width(self) -> int:
+        return self.w
+
+
+RECODERS = [TauNaf, WindowTauNaf]

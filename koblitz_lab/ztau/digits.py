@@ -1,0 +1,24 @@
+"""Digit sets of τ-adic windows. Each holds one of every pair ±d, starting with 1."""
+
+from functools import cache
+
+from koblitz_lab._native.recoders import Window
+from koblitz_lab.ztau.ring import ZTau, tau
+
+MAX_WIDTH = 16
+
+
+@cache
+def window_digits(width: int, mu: int, *, aligned: bool = False) -> tuple[ZTau, ...]:
+    """α_u = u mod τ^width, of least norm, for u = 1, 3, … up to 2^(width − 1).
+
+    An aligned window may start at an even residue, so it has a digit for the even u too.
+    """
+    modulus = tau(mu) ** width
+    return tuple(u % modulus for u in range(1, 2 ** (width - 1) + 1, 1 if aligned else 2))
+
+
+@cache
+def native_window(width: int, mu: int, *, aligned: bool = False) -> Window:
+    digits = [(digit.a, digit.b) for digit in window_digits(width, mu, aligned=aligned)]
+    return Window(digits, mu=mu, width=width, aligned=aligned)
