@@ -1,0 +1,47 @@
+# Each target makes the environment that it needs, in .venv. The package is installed there in
+# place, and rebuilds its C core on import when that has changed.
+
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+C_FILES = $(shell find csrc tests -name '*.[ch]')
+
+.PHONY: tables test lint format bench notebooks clean
+
+tables: .venv/with-hdl
+	$(BIN)/koblitz-lab reproduce --out report
+
+test: .venv/with-dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/with-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+
+format: .venv/with-dev
+	$(BIN)/ruff check --select I --fix
+	$(BIN)/ruff format
+	$(BIN)/clang-format -i $(C_FILES)
+
+bench: .venv/with-hdl
+	$(BIN)/koblitz-lab bench --plot build/bench.svg
+
+notebooks: .venv/with-notebooks
+	$(BIN)/jupyter lab notebooks
+
+clean:
+	rm -rf .venv build dist
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+.venv/with-%: pyproject.toml | .venv/pyvenv.cfg
+	@echo "Installing koblitz-lab[$*] and building its C core; this takes a few minutes, once."
+	$(BIN)/pip install --quiet --disable-pip-version-check meson-python ninja 'cffi>=2.1'
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-build-isolation \
+		--config-settings build-dir=build/dev --editable '.[hdl,$*]'
+	touch $@
