@@ -1,0 +1,106 @@
+"""A benchmark's results as tables, a plot and JSON."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from statistics import geometric_mean
+from typing import Any
+
+from koblitz_lab._native.backends import backend as usual_backend
+from koblitz_lab.bench.benchmark import Benchmark, Timing
+from koblitz_lab.bench.scenarios import BATCH, SCENARIOS
+from koblitz_lab.report import Figure, Measured, Plot, Series, Table, cpu_name
+
+_NAMES = [scenario.name for scenario in SCENARIOS]
+_MEAN = "Koblitz mean"
+
+Quantity = Callable[[Timing], float | None]
+
+
+def tables(result: Benchmark) -> list[Table]:
+    method = (
+        f"Best of {result.rounds} interleaved rounds, from Python, on one thread of {cpu_name()}."
+        f" A batch or a sum has {BATCH:,} points, and its figure is for one of them."
+    )
+    limit = "The time over that of the word products alone, at the rate that this processor issues."
+    overhead = [
+        [name, Measured(ns / 1000, places=2)] for name, ns in result.python_nanoseconds.items()
+    ]
+    found = [
+        _table(result, "Microseconds for one product", lambda t: t.nanoseconds / 1000, method),
+        _table(result, "Distance to the multiplier's limit", lambda t: t.distance, limit),
+        Table.from_rows(f"Python's share of k * P on {usual_backend()}", ["curve", "µs"], overhead),
+        _table(
+            result,
+            "Times faster than OpenSSL",
+            lambda t: t.speedup,
+            f"Against EC_POINT_mul of {result.openssl}, whose kP runs in constant time; ours does not.",
+        ),
+    ]
+    return [table for table in found if table.cells]
+
+
+def figure(result: Benchmark) -> Figure:
+    """A panel for each scenario: the speedup, or without OpenSSL the time."""
+    compared = all(timing.speedup for timing in result.timings)
+
+    def panel(scenario: str) -> Plot:
+        series = []
+        for backend in _distinct(timing.backend for timing in result.timings):
+            own = [t for t in result.timings if (t.backend, t.scenario) == (backend, scenario)]
+            values = [(compared and t.speedup) or t.nanoseconds / 1000 for t in own]
+            series.append(Series(backend, [t.curve for t in own], values, style="bars"))
+        y_label = "times faster than OpenSSL" if compared else "µs for one product"
+        return Plot(series, x_label="curve", y_label=y_label, title=scenario, log_y=True)
+
+    def distances() -> Plot:
+        series = [
+            Series(backend, list(means), list(means.values()), style="bars")
+            for backend in _distinct(timing.backend for timing in result.timings)
+            if (means := _means(result, backend, lambda t: t.distance))
+        ]
+        title = "distance to the limit, mean over the Koblitz curves"
+        return Plot(series, x_label="scenario", y_label="time over the limit", title=title)
+
+    last = [distances()] if distances().series else []
+    return Figure(f"Speed on {cpu_name()}", *map(panel, _NAMES), *last)
+
+
+def to_json(result: Benchmark) -> dict[str, Any]:
+    backends = _distinct(timing.backend for timing in result.timings)
+    return {
+        "machine": {"cpu": cpu_name(), "backend": usual_backend()},
+        **asdict(result),
+        "timings": [
+            asdict(t) | {"speedup": t.speedup, "distance": t.distance} for t in result.timings
+        ],
+        "koblitz_mean_speedups": {b: _means(result, b, lambda t: t.speedup) for b in backends},
+    }
+
+
+def _table(result: Benchmark, title: str, quantity: Quantity, caption: str) -> Table:
+    rows: dict[str, dict[str, float]] = {}
+    for backend in _distinct(timing.backend for timing in result.timings):
+        for timing in result.timings:
+            if timing.backend == backend and (value := quantity(timing)):
+                rows.setdefault(f"{backend} {timing.curve}", {})[timing.scenario] = value
+        if len({t.curve for t in result.timings if t.curve.startswith("K-")}) > 1:
+            rows[f"{backend} {_MEAN}"] = _means(result, backend, quantity)
+    lines = [
+        [label, *(Measured(row[name], places=1 if row[name] >= 10 else 2) for name in _NAMES)]
+        for label, row in rows.items()
+        if row
+    ]
+    return Table.from_rows(title, ["back end and curve", *_NAMES], lines, caption=caption)
+
+
+def _means(result: Benchmark, backend: str, quantity: Quantity) -> dict[str, float]:
+    """For each scenario, the geometric mean over the Koblitz curves."""
+    own = [t for t in result.timings if t.backend == backend and t.curve.startswith("K-")]
+    values = {
+        name: [v for t in own if t.scenario == name and (v := quantity(t))] for name in _NAMES
+    }
+    return {name: geometric_mean(found) for name, found in values.items() if found}
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(names))

@@ -1,0 +1,96 @@
+"""What `bench` times: each scenario from Python, on fresh random scalars and points."""
+
+from collections.abc import Callable
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from koblitz_lab._curves.curve import Curve
+from koblitz_lab._curves.point import Point
+from koblitz_lab._methods.batches import multiply_many, multiply_sum
+from koblitz_lab._methods.registry import multiply_add
+from koblitz_lab._native.backends import backend as usual_backend
+from koblitz_lab._native.backends import using_backend
+from koblitz_lab._native.timing import Timer, product_timer
+from koblitz_lab.bench.openssl import OpenSSL
+from koblitz_lab.bench.rounds import python_timer
+
+BATCH = 1000
+
+
+class Inputs(NamedTuple):
+    G: Point
+    ks: list[int]
+    ls: list[int]
+    points: list[Point]
+
+    @classmethod
+    def draw(cls, curve: Curve, count: int, random: Random) -> "Inputs":
+        ks, ls, logarithms = ([random.randrange(curve.order) for _ in range(count)] for _ in "kld")
+        return cls(curve.G, ks, ls, list(multiply_many(logarithms, curve.G)))
+
+
+class Scenario(NamedTuple):
+    name: str
+    count: int  # the products in one round
+    run: Callable[[Inputs], object]
+    peer: str  # the scenario of OpenSSL's that one product stands against
+
+
+def _unknown_point(given: Inputs) -> None:
+    for k, point in zip(given.ks, given.points, strict=True):
+        k * point
+
+
+def _generator(given: Inputs) -> None:
+    G = given.G
+    for k in given.ks:
+        k * G
+
+
+def _both(given: Inputs) -> None:
+    G = given.G
+    for k, l, point in zip(given.ks, given.ls, given.points, strict=True):
+        multiply_add(k, G, l, point)
+
+
+SCENARIOS = [
+    Scenario("kP", 100, _unknown_point, "kP"),
+    Scenario("kG", 400, _generator, "kG"),
+    Scenario("kG + lQ", 100, _both, "kG + lQ"),
+    Scenario("batch", BATCH, lambda given: multiply_many(given.ks, given.points), "kP"),
+    Scenario("sum", BATCH, lambda given: multiply_sum(given.ks, given.points), "kP"),
+]
+
+
+def our_timer(curve: Curve, scenario: Scenario, backend: str, random: Random) -> Timer:
+    def timer() -> float:
+        given = Inputs.draw(curve, scenario.count, random)
+        with using_backend(None if backend == usual_backend() else backend):
+            return python_timer(partial(scenario.run, given), scenario.count)()
+
+    return timer
+
+
+def openssl_timer(peer: OpenSSL, curve: Curve, scenario: str, random: Random) -> Timer:
+    """EC_POINT_mul alone: its arguments are converted beforehand, and its result is not read."""
+
+    def timer() -> float:
+        _, ks, ls, points = Inputs.draw(curve, 3, random)
+        calls = [
+            peer.prepare(g=k)
+            if scenario == "kG"
+            else peer.prepare(g=k if "G" in scenario else None, k=l, point=point)
+            for k, l, point in zip(ks, ls, points, strict=True)
+        ]
+        return min(python_timer(call)() for call in calls)
+
+    return timer
+
+
+def overhead_timers(curve: Curve, random: Random) -> tuple[Timer, Timer]:
+    """The same few products, as `k * P` and inside the core."""
+    given, fastest = Inputs.draw(curve, 50, random), curve._fastest()
+    raws, scalars = [p._raw for p in given.points], b"".join(map(fastest.scalar, given.ks))
+    from_python = python_timer(partial(_unknown_point, given), len(raws))
+    return from_python, product_timer(fastest.products, raws, scalars)
