@@ -33,6 +33,15 @@ python.extension_module(
   subdir: 'koblitz_lab/_native',
 )
 
+python.extension_module(
+  '_point_type',
+  'csrc/python/point_type.c',
+  include_directories: 'csrc',
+  limited_api: '3.11',
+  install: true,
+  subdir: 'koblitz_lab/_native',
+)
+
 # koblitz_lab/hdl is a link to hdl/, for the tools that read the sources.
 install_subdir(
   'koblitz_lab',

@@ -10,3 +10,4 @@
 #include "api/combs.h"
 #include "api/integer_recoders.h"
 #include "api/kleinian.h"
+#include "api/routes.h"

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from koblitz_lab._checks import integer
 from koblitz_lab._curves import sec1
-from koblitz_lab._native.backends import overriding_backend
+from koblitz_lab._native._point_type import NativePoint
 from koblitz_lab._native.points import RawPoint, raw_coordinates
+from koblitz_lab._native.routes import Routes, bytes_of, leave_route, raw_of
 from koblitz_lab.ztau.ring import ZTau, in_ring
 
 if TYPE_CHECKING:
@@ -14,11 +15,8 @@ if TYPE_CHECKING:
 
 Scalar = SupportsIndex | ZTau
 
-_new = object.__new__
-_to_bytes = int.to_bytes
 
-
-class Point:
+class Point(NativePoint):
     """A point of a curve. Curves make them, as `E.G`, `E.point(x, y)` or `E.from_bytes(…)`.
 
     >>> E = kl.curve("K-283")
@@ -28,17 +26,12 @@ class Point:
     '03015dccc30a'
     """
 
-    # Coordinates stay in the core's form until asked for: that keeps `k * P` cheap.
-    __slots__ = ("_curve", "_in_subgroup", "_is_generator", "_raw")
+    # The base class keeps the coordinates in the core's form, and has `k * P`.
+    __slots__ = ("_in_subgroup",)
     _curve: "Curve"
-    _raw: RawPoint
-    _is_generator: bool
     _in_subgroup: bool  # unset until known
 
     __array_ufunc__ = None  # so that numpy's integers leave the product to this class
-
-    def __init__(self, *arguments: object) -> None:
-        raise TypeError("a curve makes its points: use E.point(x, y) or E.from_bytes(encoding)")
 
     @property
     def curve(self) -> "Curve":
@@ -46,7 +39,7 @@ class Point:
 
     @property
     def is_infinity(self) -> bool:
-        return not self._raw.finite
+        return not self._is_finite
 
     @property
     def x(self) -> Any:
@@ -70,28 +63,6 @@ class Point:
     def to_bytes(self, compressed: bool = False) -> bytes:
         """The SEC 1 encoding."""
         return sec1.encode(self, compressed=compressed)
-
-    def __mul__(self, k: Scalar) -> "Point":
-        # Every call in here would show in the benchmark, so `wrap` and `_fastest` are written out.
-        curve = self._curve
-        fastest = curve._fastest() if overriding_backend() else curve._usual
-        if type(k) is not int:
-            return self._times_other(k)
-        product = _new(Point)
-        product._curve = curve
-        product._is_generator = False
-        if self._is_generator:
-            scalar = _to_bytes(k % curve.order, fastest.scalar_bytes, "little")
-            product._raw = fastest.generator_table.multiply(scalar)
-            return product
-        try:
-            scalar = _to_bytes(k, fastest.scalar_bytes, "little")
-        except OverflowError:
-            scalar = fastest.scalar(k)
-        product._raw = fastest.products.multiply(self._raw, scalar)
-        return product
-
-    __rmul__ = __mul__
 
     def __add__(self, other: "Point") -> "Point":
         if not isinstance(other, Point):
@@ -131,20 +102,47 @@ class Point:
             raise ValueError("the point at infinity has no coordinates")
         return self._curve.field._element(coordinates[index])
 
-    def _times_other(self, k: Scalar) -> "Point":
-        if not isinstance(k, ZTau):
-            return self * integer(k, "the scalar")
-        z = in_ring(k, self._curve._frobenius_mu("a scalar in Z[τ]"))
-        return self * z.a + self.frobenius() * z.b
+    @property
+    def _raw(self) -> RawPoint:
+        return raw_of(self)
+
+    def _multiply(self, k: Scalar) -> "Point":
+        """`k * P`, wherever the base class has no short cut."""
+        curve = self._curve
+        if isinstance(k, ZTau):
+            z = in_ring(k, curve._frobenius_mu("a scalar in Z[τ]"))
+            return self * z.a + self.frobenius() * z.b
+        scalar, fastest = integer(k, "the scalar"), curve._fastest()
+        if self._is_generator:
+            product = fastest.generator_table.multiply(fastest.scalar(scalar % curve.order))
+        else:
+            product = fastest.products.multiply(self._raw, fastest.scalar(scalar))
+        open_short_cut(curve)
+        return wrap(curve, product)
 
 
 def wrap(curve: "Curve", raw: RawPoint) -> Point:
     """A point that is known to be on the curve."""
-    point = _new(Point)
-    point._curve = curve
-    point._raw = raw
-    point._is_generator = False
-    return point
+    return Point._make(curve, _routes(curve), bytes_of(raw))
+
+
+def open_short_cut(curve: "Curve") -> None:
+    """Let the base class use whatever the curve has built so far on this back end."""
+    fastest = curve._fastest()
+    products, table = map(vars(fastest).get, ("products", "generator_table"))
+    leave_route(
+        _routes(curve),
+        fastest.engine,
+        products,
+        table,
+        scalar_bytes=fastest.scalar_bytes,
+        table_bits=curve.order.bit_length() if table else 0,
+    )
+
+
+def _routes(curve: "Curve") -> Routes:
+    routes: Routes = vars(curve).setdefault("_routes", {})
+    return routes
 
 
 def common_curve(points: Sequence[object]) -> "Curve":

@@ -12,7 +12,8 @@ from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.point import Point, common_curve, wrap
 from koblitz_lab._methods.point_array import PointArray
 from koblitz_lab._native.backends import COUNTING, current_backend
-from koblitz_lab._native.points import RawPoint
+from koblitz_lab._native.library import CData
+from koblitz_lab._native.routes import point_array
 
 # Products in one call to the core. They share each inversion, and Ctrl-C waits for them.
 _BLOCK = 512
@@ -44,7 +45,7 @@ def multiply_many(
         if work.of_generator:
             fastest.generator_table.multiply_many(target, block.scalars, len(block.points))
         else:
-            fastest.products.multiply_many(target, block.points, block.scalars)
+            fastest.products.multiply_many(target, list(block.points), block.scalars)
 
     _run_all(run, work.blocks(_BLOCK, threads), 1 if current_backend() == COUNTING else threads)
     return PointArray(work.curve, rows)
@@ -63,13 +64,13 @@ def multiply_sum(ks: Iterable[Any], points: Point | Iterable[Point]) -> Point:
     products = work.curve._fastest().products
     total = work.curve.infinity
     for block in work.blocks(_SUM_BLOCK, 1):
-        total += wrap(work.curve, products.multiply_sum(block.points, block.scalars))
+        total += wrap(work.curve, products.multiply_sum(list(block.points), block.scalars))
     return total
 
 
 class _Block(NamedTuple):
     start: int
-    points: list[RawPoint]
+    points: CData
     scalars: bytes
 
 
@@ -103,13 +104,11 @@ class _Work:
                 raise ValueError("a sequence ended before its stated length")
             yield _Block(start, self._raw_points(ps, start), self._scalar_bytes(ks, start))
 
-    def _raw_points(self, points: list[Any], start: int) -> list[RawPoint]:
-        curve = self.curve
-        raws = [p._raw for p in points if type(p) is Point and p._curve is curve]
-        if curve and len(raws) < len(points):
+    def _raw_points(self, points: list[Any], start: int) -> CData:
+        array = point_array(tuple(points), self.curve)
+        if array is None and (curve := self.curve):
             _each(lambda p: common_curve([curve.infinity, p]), points, "point", start)
-            return [p._raw for p in points]
-        return raws
+        return array
 
     def _scalar_bytes(self, ks: list[Any], start: int) -> bytes:
         assert self.curve

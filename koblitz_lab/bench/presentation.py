@@ -33,7 +33,7 @@ def tables(result: Benchmark) -> list[Table]:
             result,
             "Times faster than OpenSSL",
             lambda t: t.speedup,
-            f"Against EC_POINT_mul of {result.openssl}, whose kP runs in constant time; ours does not.",
+            f"Against EC_POINT_mul of {result.openssl}. Its kP is constant-time; ours is not.",
         ),
     ]
     return [table for table in found if table.cells]

@@ -1,0 +1,199 @@
+/* The base class of Python's Point, which holds the core's point and takes a short cut for k * P.
+ *
+ * A Python method and a cffi call cost a microsecond, a quarter of a product on K-163. So where
+ * the scalar is a plain int that fits, and Python has left a route for the back end in use, the
+ * product is made here. Everything else goes to the method _multiply, and through cffi. */
+
+#include <Python.h>
+#include <structmember.h>
+
+#include "core.h"
+
+#include "api/routes.h"
+
+typedef struct {
+    PyObject_HEAD PyObject *curve;
+    PyObject *routes; /* the curve's: from a back end's name, or None, to the bytes of a kl_route */
+    char is_generator;
+    kl_point value;
+} Point;
+
+static PyTypeObject *point_type;
+static PyObject *chosen_backend, *int_to_bytes, *little;
+
+static Point *new_point(PyTypeObject *type, PyObject *curve, PyObject *routes) {
+    Point *p = (Point *)PyType_GenericAlloc(type, 0);
+    if (p)
+        p->curve = Py_NewRef(curve), p->routes = Py_NewRef(routes);
+    return p;
+}
+
+static bool find_route(kl_route *route, const Point *p) {
+    PyObject *backend = PyObject_CallNoArgs(chosen_backend);
+    PyObject *found = backend ? PyDict_GetItemWithError(p->routes, backend) : NULL;
+    Py_XDECREF(backend);
+    if (!found || PyBytes_Size(found) != sizeof *route)
+        return PyErr_Clear(), false;
+    memcpy(route, PyBytes_AsString(found), sizeof *route);
+    return true;
+}
+
+/* False unless k is a plain int that the route takes for this point. */
+static bool load_scalar(uint8_t *bytes, PyObject *k, const Point *p, const kl_route *route) {
+    if (!PyLong_CheckExact(k) || !(p->is_generator ? (void *)route->table : (void *)route->scheme))
+        return false;
+    PyObject *size = PyLong_FromSize_t(route->scalar_bytes);
+    PyObject *digits = PyObject_CallFunctionObjArgs(int_to_bytes, k, size, little, NULL);
+    Py_XDECREF(size);
+    if (!digits)
+        return PyErr_Clear(), false;
+    memcpy(bytes, PyBytes_AsString(digits), route->scalar_bytes);
+    Py_DECREF(digits);
+    return !p->is_generator || scalar_length(bytes, route->scalar_bytes) <= route->table_bits;
+}
+
+static PyObject *multiply(PyObject *left, PyObject *right) {
+    const bool point_first = PyObject_TypeCheck(left, point_type);
+    PyObject *self = point_first ? left : right, *k = point_first ? right : left;
+    const Point *p = (Point *)self;
+    uint8_t scalar[8 * KL_WORDS];
+    kl_route route;
+    if (!find_route(&route, p) || !load_scalar(scalar, k, p, &route))
+        return PyObject_CallMethod(self, "_multiply", "(O)", k);
+
+    Point *r = new_point(Py_TYPE(self), p->curve, p->routes);
+    if (r) {
+        PyThreadState *thread = PyEval_SaveThread();
+        r->value = p->is_generator ? route.engine->multiply_fixed(route.table, scalar)
+                                   : route.engine->multiply(route.scheme, &p->value, scalar);
+        PyEval_RestoreThread(thread);
+    }
+    return (PyObject *)r;
+}
+
+static PyObject *multiply_add(UNUSED PyObject *module, PyObject *const *args, Py_ssize_t count) {
+    if (count != 4 || !PyObject_TypeCheck(args[1], point_type) ||
+        !PyObject_TypeCheck(args[3], point_type))
+        Py_RETURN_NONE;
+    const Point *p = (Point *)args[1], *q = (Point *)args[3];
+    uint8_t k[8 * KL_WORDS], l[8 * KL_WORDS];
+    kl_route route;
+    if (p->curve != q->curve || q->is_generator || !find_route(&route, p) ||
+        !load_scalar(k, args[0], p, &route) || !load_scalar(l, args[2], q, &route))
+        Py_RETURN_NONE;
+
+    Point *r = new_point(Py_TYPE(args[1]), p->curve, p->routes);
+    if (r) {
+        PyThreadState *thread = PyEval_SaveThread();
+        const kl_radix_table *table = p->is_generator ? route.table : NULL;
+        r->value = route.engine->multiply_add(route.scheme, table, &p->value, k, &q->value, l);
+        PyEval_RestoreThread(thread);
+    }
+    return (PyObject *)r;
+}
+
+static PyObject *make(PyObject *type, PyObject *args) {
+    PyObject *curve, *routes;
+    Py_buffer value;
+    if (!PyArg_ParseTuple(args, "OO!y*", &curve, &PyDict_Type, &routes, &value))
+        return NULL;
+    Point *p = NULL;
+    if (value.len != sizeof p->value)
+        PyErr_SetString(PyExc_ValueError, "expected the bytes of a kl_point");
+    else if ((p = new_point((PyTypeObject *)type, curve, routes)))
+        memcpy(&p->value, value.buf, sizeof p->value);
+    PyBuffer_Release(&value);
+    return (PyObject *)p;
+}
+
+static PyObject *pack(UNUSED PyObject *module, PyObject *args) {
+    PyObject *points, *curve;
+    if (!PyArg_ParseTuple(args, "O!O", &PyTuple_Type, &points, &curve))
+        return NULL;
+    const Py_ssize_t count = PyTuple_Size(points);
+    PyObject *packed = PyBytes_FromStringAndSize(NULL, count * sizeof(kl_point));
+    for (Py_ssize_t i = 0; packed && i < count; i++) {
+        const Point *p = (Point *)PyTuple_GetItem(points, i);
+        if (!PyObject_TypeCheck((PyObject *)p, point_type) ||
+            PyObject_RichCompareBool(p->curve, curve, Py_EQ) != 1) {
+            Py_DECREF(packed);
+            return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+        }
+        memcpy(PyBytes_AsString(packed) + i * sizeof p->value, &p->value, sizeof p->value);
+    }
+    return packed;
+}
+
+static int traverse(PyObject *self, visitproc visit, void *arg) {
+    Py_VISIT(Py_TYPE(self));
+    Py_VISIT(((Point *)self)->curve);
+    Py_VISIT(((Point *)self)->routes);
+    return 0;
+}
+
+static void deallocate(PyObject *self) {
+    PyTypeObject *type = Py_TYPE(self);
+    PyObject_GC_UnTrack(self);
+    Py_XDECREF(((Point *)self)->curve);
+    Py_XDECREF(((Point *)self)->routes);
+    PyObject_GC_Del(self);
+    Py_DECREF(type);
+}
+
+static PyObject *refuse_new(UNUSED PyTypeObject *type, UNUSED PyObject *args,
+                            UNUSED PyObject *keywords) {
+    PyErr_SetString(PyExc_TypeError,
+                    "a curve makes its points: use E.point(x, y) or E.from_bytes(encoding)");
+    return NULL;
+}
+
+static PyMemberDef members[] = {
+    {"_curve", T_OBJECT_EX, offsetof(Point, curve), READONLY, NULL},
+    {"_is_generator", T_BOOL, offsetof(Point, is_generator), 0, NULL},
+    {"_is_finite", T_BOOL, offsetof(Point, value.finite), READONLY, NULL},
+    {0},
+};
+
+static PyMethodDef methods[] = {{"_make", make, METH_VARARGS | METH_CLASS, NULL}, {0}};
+
+static PyType_Slot slots[] = {
+    {Py_nb_multiply, multiply},
+    {Py_tp_new, refuse_new},
+    {Py_tp_dealloc, deallocate},
+    {Py_tp_traverse, traverse},
+    {Py_tp_members, members},
+    {Py_tp_methods, methods},
+    {0},
+};
+
+static PyType_Spec specification = {
+    .name = "koblitz_lab._native._point_type.NativePoint",
+    .basicsize = sizeof(Point),
+    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
+    .slots = slots,
+};
+
+static PyMethodDef functions[] = {
+    {"multiply_add", (PyCFunction)(void (*)(void))multiply_add, METH_FASTCALL, NULL},
+    {"pack", pack, METH_VARARGS, NULL},
+    {0},
+};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_point_type", .m_size = -1,
+                                 .m_methods = functions};
+
+PyMODINIT_FUNC PyInit__point_type(void) {
+    PyObject *backends = PyImport_ImportModule("koblitz_lab._native.backends");
+    if (!backends)
+        return NULL;
+    chosen_backend = PyObject_GetAttrString(backends, "overriding_backend");
+    Py_DECREF(backends);
+    if (!chosen_backend || !(little = PyUnicode_InternFromString("little")) ||
+        !(int_to_bytes = PyObject_GetAttrString((PyObject *)&PyLong_Type, "to_bytes")) ||
+        !(point_type = (PyTypeObject *)PyType_FromSpec(&specification)))
+        return NULL;
+    PyObject *module = PyModule_Create(&definition);
+    if (module && PyModule_AddType(module, point_type) < 0)
+        Py_CLEAR(module);
+    return module;
+}

@@ -1,0 +1,20 @@
+from typing import Any, Self, TypeVar
+
+_Point = TypeVar("_Point", bound=NativePoint)
+
+class NativePoint:
+    _is_generator: bool
+    @property
+    def _curve(self) -> Any: ...
+    @property
+    def _is_finite(self) -> bool: ...
+    @classmethod
+    def _make(cls, curve: object, routes: dict[str | None, bytes], value: object, /) -> Self: ...
+    def __mul__(self, k: Any, /) -> Self: ...
+    def __rmul__(self, k: Any, /) -> Self: ...
+
+def multiply_add(k: object, p: _Point, l: object, q: object, /) -> _Point | None:
+    """kP + lQ, or None where there is no short cut."""
+
+def pack(points: tuple[object, ...], curve: object, /) -> bytes | None:
+    """An array of kl_point, or None unless all are points of the curve."""
