@@ -1,1 +1,28 @@
-/* Expansions in the bases tau and tau - mu. */
+/* Expansions in the bases tau and tau - mu, after Dimitrov et al. (2006). */
+
+/* digit * tau^exponents[0] * (tau - mu)^exponents[1] * (tau^2 - mu tau - 1)^exponents[2]. */
+typedef struct {
+    kl_ref digit;
+    int32_t exponents[3];
+} kl_kleinian_term;
+
+/* A recoder of elements of Z[tau], with its options set. Release it with kl_free. Where one takes
+ * `binary`, that is the window of width 1 with the digit 1, and must outlive it. */
+typedef struct kl_expander kl_expander;
+
+/* Algorithm 4, with the table for blocks of 1 to 16 digits, and max_b up to 16. */
+kl_expander *kl_blocking_new(int mu, const kl_window *binary, int width, int max_b);
+/* A blocking expander's terms for one block, below 2^width: at most `width` of them. */
+int kl_block_terms(kl_kleinian_term *terms, const kl_expander *, uint32_t block);
+
+/* Room that always suffices for the terms of an element of this size. */
+size_t kl_kleinian_capacity(size_t limbs);
+
+/* The terms of a + b tau in no fixed order, and their number; -1 if memory runs out. Both halves
+ * have `limbs` words in two's complement, with eight bits to spare, and are overwritten. */
+ptrdiff_t kl_expand(kl_kleinian_term *terms, const kl_expander *, uint64_t *a, uint64_t *b,
+                    size_t limbs);
+
+/* The number of terms for each of `count` consecutive scalars, once reduced. */
+bool kl_expand_weights(int64_t *weights, const kl_expander *, const kl_modulus *,
+                       const uint8_t *scalars, size_t count);

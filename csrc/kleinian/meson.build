@@ -1,1 +1,1 @@
-kleinian_sources = []
+kleinian_sources = files('blocking.c', 'expander.c')

@@ -13,7 +13,10 @@ def window_digits(width: int, mu: int, *, aligned: bool = False) -> tuple[ZTau, 
     """α_u = u mod τ^width, of least norm, for u = 1, 3, … up to 2^(width − 1).
 
     An aligned window may start at an even residue, so it has a digit for the even u too.
+    Width 1 has the digit 1 alone, which gives the unsigned expansion.
     """
+    if width == 1:
+        return (ZTau(1, 0, mu),)
     modulus = tau(mu) ** width
     return tuple(u % modulus for u in range(1, 2 ** (width - 1) + 1, 1 if aligned else 2))
 

@@ -1,0 +1,51 @@
+"""The core's recoders into several bases; see csrc/api/kleinian.h."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from koblitz_lab._native.library import CData, check_memory, ffi, lib, owned
+from koblitz_lab._native.recoders import Modulus, Pair, Window
+
+RawTerm = tuple[int, int, int, int]  # ±(i + 1) for plus or minus digit i, and three exponents
+
+_SPARE_BITS = 9  # with the sign
+
+
+def _read_terms(terms: CData, count: int) -> list[RawTerm]:
+    numbers = ffi.unpack(ffi.cast("int32_t *", terms), 4 * count)
+    return list(zip(numbers[::4], numbers[1::4], numbers[2::4], numbers[3::4], strict=True))
+
+
+class Expander:
+    """What the core's kl_`name`_new makes of the arguments."""
+
+    def __init__(self, name: str, *arguments: Any) -> None:
+        self._arguments = arguments  # the core goes on using a window
+        raw = [value.pointer if isinstance(value, Window) else value for value in arguments]
+        self._pointer = owned(getattr(lib, f"kl_{name}_new")(*raw))
+
+    def expand(self, element: Pair) -> list[RawTerm]:
+        limbs = -(-(max(half.bit_length() for half in element) + _SPARE_BITS) // 64)
+        a, b = (
+            ffi.from_buffer(
+                "uint64_t[]", bytearray(half.to_bytes(8 * limbs, "little", signed=True))
+            )
+            for half in element
+        )
+        terms = ffi.new("kl_kleinian_term[]", lib.kl_kleinian_capacity(limbs))
+        count = lib.kl_expand(terms, self._pointer, a, b, limbs)
+        check_memory(count >= 0)
+        return _read_terms(terms, count)
+
+    def weights(self, scalars: Sequence[int], modulus: Modulus) -> list[int]:
+        """The number of terms of each scalar, once reduced."""
+        size, count = modulus.scalar_bytes, len(scalars)
+        encoded = b"".join([(k % modulus.period).to_bytes(size, "little") for k in scalars])
+        weights = ffi.new("int64_t[]", count)
+        check_memory(lib.kl_expand_weights(weights, self._pointer, modulus.pointer, encoded, count))
+        return list(weights)
+
+    def block(self, block: int) -> list[RawTerm]:
+        """For `blocking`: the entry of its table."""
+        terms = ffi.new("kl_kleinian_term[]", block.bit_count() + 1)
+        return _read_terms(terms, lib.kl_block_terms(terms, self._pointer, block))
