@@ -1,0 +1,192 @@
+"""Scalars from a file: which rows are headings, and which columns to read."""
+
+import io
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import cast
+
+from ._output import say
+from ._rows import Row, Rows
+from ._scalars import is_integer, parse_scalar, quoted
+
+MAX_HEADING_ROWS = 20
+
+_MISSING_VALUE = re.compile(r"#.*|nan|n/?a|none|null|[-+]?inf(?:inity)?|err:\d+", re.IGNORECASE)
+# Words, as against a mistyped number: three letters in a row that are not all hexadecimal digits,
+# or a letter first and no long run of digits.
+_WORDS = re.compile(r"(?![a-fx]{3})[^\W\d_]{3}|^\W*[^\W\d](?!.*\d{4})", re.IGNORECASE)
+
+
+def read_scalars(
+    file: str, columns: Sequence[str], *, count: int, hexadecimal: bool
+) -> Iterator[tuple[int, ...]]:
+    """The `count` scalars of each row. A column is a name in the header, or a number from 1."""
+    name = "standard input" if file == "-" else file
+    if file == "-" and sys.stdin is None:
+        raise ValueError("standard input is closed")
+    with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+        rows = Rows(cast(io.BufferedReader, stream), "\t;, " if count > 1 else "\t;,")
+        table = _Table(rows, columns, count, hexadecimal)
+        try:
+            yield from table.scalars()
+        except _NoScalars as error:
+            raise ValueError(f"{name}: {error}") from None
+        except ValueError as error:
+            raise ValueError(f"{name}, line {rows.line}: {error}") from None
+        finally:
+            rows.release()
+    for note in table.notes():
+        say(f"koblitz-lab: {name}: {note}")
+
+
+class _NoScalars(ValueError):
+    """A fault of the whole file, not of one line."""
+
+
+class _Table:
+    def __init__(self, rows: Rows, columns: Sequence[str], count: int, hexadecimal: bool) -> None:
+        self._rows = rows
+        self._columns = [column.strip() for column in columns]
+        self._count = count
+        self._hexadecimal = hexadecimal
+        self._by_name = not all(map(str.isdecimal, self._columns))
+        self._indices: list[int] = []
+        self._header: Row | None = None
+        self._headings: list[Row] = []
+        self._commented = self._first_commented = 0
+
+    def scalars(self) -> Iterator[tuple[int, ...]]:
+        rows = iter(self._rows)
+        first = self._first_data(rows)
+        width = len((self._header or first).cells)
+        width = max([width, *(len(row.cells) for row in self._headings[-1:] if not self._header)])
+        self._rows.delimiter = first.delimiter
+        self._indices = self._indices or self._unnamed_indices(first)
+        for row in chain([first], rows):
+            if row.is_comment:
+                self._watch(row)
+                continue
+            if not self._columns:
+                self._unnamed_indices(row)
+            # A stray separator would shift the columns, or cut a number short.
+            if len(row.cells) > width or row.delimiter not in (None, first.delimiter):
+                raise ValueError(
+                    f"this row has {len(row.cells)} cells, which does not fit the rows above;"
+                    " write numbers without separators, and quote text that has one"
+                )
+            yield tuple(self._scalar(row, index) for index in self._indices)
+
+    def notes(self) -> Iterator[str]:
+        """What was left out on a guess."""
+        if lines := [str(row.line) for row in self._headings]:
+            yield f"skipped line{'s' * (len(lines) > 1)} {', '.join(lines)} as a title or header"
+        if self._commented:
+            yield (
+                f"skipped {self._commented} row(s) that start with # but hold a scalar,"
+                f" the first at line {self._first_commented}"
+            )
+
+    def _first_data(self, rows: Iterator[Row]) -> Row:
+        for row in rows:
+            if self._by_name and (indices := self._find_columns(row)):
+                self._header, self._indices = row, indices
+            elif row.is_comment:
+                self._watch(row)
+            elif self._header or not (self._by_name or self._is_heading(row)):
+                return row
+            elif len(self._headings) < MAX_HEADING_ROWS:
+                self._headings.append(row)
+            else:
+                raise _NoScalars(
+                    f"{self._absence()} (the limit is {MAX_HEADING_ROWS} rows of title)"
+                )
+        raise _NoScalars(self._absence())
+
+    def _absence(self) -> str:
+        if self._by_name and not self._header:
+            wanted = " and ".join(map(repr, self._columns))
+            headers = [row.cells for row in self._headings if self._is_heading(row)]
+            known = max(headers, key=len, default=[])
+            offer = f"the header has {', '.join(map(quoted, known))}" if known else "no header"
+            return f"found no column {wanted}; {offer}"
+        if self._headings and not self._header:
+            return f"found no scalars, only text from line {self._headings[0].line} on"
+        return "found no scalars"
+
+    def _find_columns(self, row: Row) -> list[int]:
+        """The columns' indices, if this row is a header that has them all."""
+        indices = []
+        for column in self._columns:
+            if column.isdecimal():
+                indices.append(_index(column))
+                continue
+            found = [i for i, cell in enumerate(row.cells) if cell == column] or [
+                i for i, cell in enumerate(row.cells) if cell.casefold() == column.casefold()
+            ]
+            if not found:
+                return []
+            if len(found) > 1:
+                raise ValueError(f"several columns are named {column!r}; give --column a number")
+            indices += found
+        return indices
+
+    def _is_heading(self, row: Row) -> bool:
+        """Whether the row is words. One that may be a bad scalar is not, and so gets its error."""
+        cells = list(filter(None, row.cells))
+        for cell in cells:
+            if is_integer(cell) and len(cell) == 1 and cell.isalpha():
+                if self._hexadecimal and not self._by_name and len(cells) == 1:
+                    raise ValueError(
+                        f"{cell!r} may be a header or a scalar; pass --column {cell}"
+                        f" or write 0x{cell}"
+                    )
+            elif is_integer(cell) or (_MISSING_VALUE.fullmatch(cell) and cell != "#"):
+                return False
+        if self._hexadecimal and self._columns and not self._by_name:
+            chosen = [_cell(row, _index(column)) for column in self._columns]
+            if any(map(is_integer, chosen)):
+                raise ValueError(
+                    "this may be a header or scalars; give --column a name, or write 0x"
+                )
+        return all(_WORDS.search(cell) or not re.search(r"\d", cell) for cell in cells[:1]) and any(
+            re.search(r"[^\W\d]", cell) or len(cell) > 2 for cell in cells
+        )
+
+    def _unnamed_indices(self, row: Row) -> list[int]:
+        if self._columns:
+            return list(map(_index, self._columns))
+        filled = [i for i, cell in enumerate(row.cells) if cell]
+        if len(filled) > self._count:
+            raise ValueError(
+                f"there are {len(filled)} columns; choose with --column, or if this is one number,"
+                " write it without separators; start a comment or title with #"
+            )
+        if len(filled) < self._count:
+            raise ValueError("a joint recoder needs two scalars in each row")
+        return filled
+
+    def _scalar(self, row: Row, index: int) -> int:
+        if not (cell := _cell(row, index)):
+            raise ValueError(f"column {index + 1} is empty; fill it, or start the line with #")
+        return parse_scalar(cell, hexadecimal=self._hexadecimal)
+
+    def _watch(self, comment: Row) -> None:
+        """A label such as #1 in the first column would hide its row."""
+        indices = self._indices or [_index(c) for c in self._columns if c.isdecimal()]
+        if any(index and is_integer(_cell(comment, index)) for index in indices):
+            self._commented += 1
+            self._first_commented = self._first_commented or comment.line
+
+
+def _index(column: str) -> int:
+    if int(column) < 1:
+        raise _NoScalars("columns are numbered from 1")
+    return int(column) - 1
+
+
+def _cell(row: Row, index: int) -> str:
+    return row.cells[index] if index < len(row.cells) else ""

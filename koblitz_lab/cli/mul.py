@@ -1,0 +1,89 @@
+"""koblitz-lab mul"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+import koblitz_lab as kl
+from koblitz_lab._curves.point import Point
+
+from ._scalar_commands import emit_each, given_scalars, scalar_command, split_options
+
+_BATCH = 512
+
+
+@scalar_command("mul", "[OPTIONS] (SCALAR... | --file FILE)")
+@click.option("--curve", metavar="NAME", help="A standard curve, such as K-283.")
+@click.option("--point", metavar="HEX", help="The point, in SEC 1 hexadecimal.  [default: G]")
+@click.option("--key", metavar="FILE", help="Take the curve and the public point from a key file.")
+@click.option("--method", metavar="NAME", help="A named method.  [default: the fastest]")
+@click.option("--compressed", is_flag=True, help="Print compressed points.")
+def command(
+    words: tuple[str, ...],
+    curve: str | None,
+    point: str | None,
+    key: str | None,
+    method: str | None,
+    compressed: bool,
+    file: str | None,
+    columns: tuple[str, ...],
+    hexadecimal: bool,
+    as_json: bool,
+) -> None:
+    """Multiply a point by scalars, in variable time.
+
+    Prints each product in SEC 1 hexadecimal, one to a line. The method's own options follow it, as
+    in --method wtnaf --w 5 --coordinates lambda.
+    """
+    plain, options = split_options(words)
+    if options and method is None:
+        name = next(iter(options)).replace("_", "-")
+        raise ValueError(f"unknown option --{name}; a method's own option needs --method")
+    base = _base_point(curve, point, key)
+    rows = given_scalars(plain, file, columns, count=1, hexadecimal=hexadecimal)
+    encodings = (
+        (k, product.to_bytes(compressed).hex())
+        for k, product in _products((k for (k,) in rows), base, method, options)
+    )
+    emit_each(
+        ({"scalar": str(k), "product": text} if as_json else text for k, text in encodings),
+        as_json=as_json,
+    )
+
+
+def _base_point(curve_name: str | None, point: str | None, key: str | None) -> Point:
+    curve = None if curve_name is None else kl.curve(curve_name)
+    if key is not None:
+        if point is not None:
+            raise ValueError("give --point or --key, not both")
+        public: Point = kl.load_key(Path(key)).point
+        if curve not in (None, public.curve):
+            raise ValueError(f"the key is on {public.curve}, but --curve is {curve}")
+        return public
+    if curve is None:
+        raise ValueError(f"give --key, or --curve with one of {', '.join(kl.curves())}")
+    base: Point = curve.G if point is None else curve.from_bytes(_octets(point))
+    return base
+
+
+def _octets(text: str) -> bytes:
+    try:
+        # OpenSSL prints a point with colons between its bytes.
+        return bytes.fromhex(text.strip().lower().removeprefix("0x").replace(":", " "))
+    except ValueError:
+        raise ValueError("--point must be SEC 1 hexadecimal, two digits for each byte") from None
+
+
+def _products(
+    scalars: Iterator[int], point: Point, method: str | None, options: dict[str, Any]
+) -> Iterator[tuple[int, Point]]:
+    while batch := list(islice(scalars, _BATCH)):
+        products: Iterable[Point]
+        if method is None:
+            products = kl.multiply_many(batch, point)
+        else:
+            products = (kl.multiply(k, point, method=method, **options) for k in batch)
+        yield from zip(batch, products, strict=True)
