@@ -34,6 +34,8 @@ struct kl_recoder {
     const kl_modulus *modulus; /* if the base is tau; scalars then have its scalar_words */
     const kl_window *window;
     int32_t options[4]; /* the function's own, such as a width */
+    const void *data;   /* likewise, such as a table */
+    bool joint;         /* k is then two scalars of bytes / 2, and a product has two points */
 };
 
 /* Reduces k by the modulus, and expands the remainder in the window's digits. */

@@ -8,14 +8,16 @@
 #include "multiply/tape.h"
 #include "recode/recode.h"
 
-/* A kl_table is an array of affine points: the digits' multiples, row after row. */
+/* A kl_table is an array of affine points: the digits' multiples, row after row. For a joint
+ * recoder, p is two points. */
 static kl_table *table_new(const kl_scheme *scheme, const kl_point *p) {
     const kl_curve *c = scheme->curve;
     const int digits = scheme->tape.digits, size = scheme->rows * digits;
     affine *table = allocate(MAX(size, scheme->tape.entries) * sizeof *table);
     if (!table)
         return NULL;
-    affine_load(&table[0], p);
+    for (int i = 0; i <= scheme->recoder.joint; i++)
+        affine_load(&table[i], &p[i]);
     run_table_tape(c, table, &scheme->tape);
     if (coordinate_systems[scheme->coordinates]->prepare)
         coordinate_systems[scheme->coordinates]->prepare(c, table, digits);

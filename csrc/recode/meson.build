@@ -1,1 +1,1 @@
-recode_sources = files('integer.c', 'recode.c', 'reduce.c', 'tau.c')
+recode_sources = files('integer.c', 'passes.c', 'recode.c', 'reduce.c', 'tau.c')
