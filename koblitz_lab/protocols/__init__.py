@@ -1,0 +1,8 @@
+"""Key files, ECDH and ECDSA. All of it runs in variable time: it is not for production secrets."""
+
+from koblitz_lab.protocols.agreement import ecdh
+from koblitz_lab.protocols.key import Key
+from koblitz_lab.protocols.key_files import load_key
+from koblitz_lab.protocols.signatures import ecdsa_sign, ecdsa_verify
+
+__all__ = ["Key", "ecdh", "ecdsa_sign", "ecdsa_verify", "load_key"]

@@ -1,0 +1,23 @@
+"""Elliptic-curve Diffie–Hellman: SEC 1, section 3.3."""
+
+from typing import SupportsIndex
+
+from koblitz_lab._curves.point import Point
+from koblitz_lab.protocols.key import Key, checked_public, checked_secret
+
+
+def ecdh(d: SupportsIndex | Key, Q: Point | Key, *, cofactor: bool = False) -> bytes:
+    """The shared secret: the x of dQ, or with `cofactor` of hdQ, as wide as a coordinate.
+
+    Q is fully checked either way. This runs in variable time, and is not for production secrets.
+
+    >>> G = kl.curve("K-233").G
+    >>> kl.ecdh(5, 7 * G) == kl.ecdh(7, 5 * G)
+    True
+    """
+    point = checked_public(Q)
+    curve = point.curve
+    shared = checked_secret(d, curve) * (curve.cofactor if cofactor else 1) * point
+    if shared.is_infinity:
+        raise ValueError(f"the shared point is infinity on {curve.name}, which gives no secret")
+    return int(shared.x).to_bytes(curve.field._byte_length)

@@ -1,0 +1,116 @@
+"""ECDSA: SEC 1, section 4.1."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from itertools import islice
+from math import gcd
+from typing import Any, NamedTuple, SupportsIndex
+
+from koblitz_lab._checks import integer, one_of
+from koblitz_lab._curves.curve import Curve
+from koblitz_lab._curves.named import checked_curve
+from koblitz_lab._curves.point import Point
+from koblitz_lab._methods.registry import multiply_add
+from koblitz_lab.protocols.key import Key, checked_public, checked_secret
+from koblitz_lab.protocols.nonces import leading_bits, nonces
+from koblitz_lab.protocols.structures import Integers, parsing
+
+_HASHES = ["sha1", *(f"{kind}{n}" for kind in ("sha", "sha3_") for n in (224, 256, 384, 512))]
+# Only a toy curve ever needs a second nonce, and there every one may fail.
+_MOST_NONCES = 1000
+
+
+class Signature(NamedTuple):
+    r: int
+    s: int
+
+    def to_der(self) -> bytes:
+        return bytes(Integers(list(self)).dump())
+
+
+def ecdsa_sign(
+    d: SupportsIndex | Key,
+    message: bytes,
+    curve: Curve | str | None = None,
+    *,
+    hash: str = "sha256",
+) -> Signature:
+    """The signature (r, s), with the nonce of RFC 6979. A `Key` brings its own curve.
+
+    This runs in variable time, and is not for production secrets.
+
+    >>> E = kl.curve("K-283")
+    >>> signature = kl.ecdsa_sign(2026, b"sample", E)
+    >>> kl.ecdsa_verify(2026 * E.G, b"sample", signature.to_der())
+    True
+    """
+    if curve is None and not isinstance(d, Key):
+        raise TypeError("give the curve, or a Key in place of the secret")
+    chosen = checked_curve(d.curve if curve is None else curve)  # type: ignore[union-attr]
+    secret, order, name = checked_secret(d, chosen), chosen.order, _hash_name(hash)
+    digest = _digest(message, name)
+    for k in islice(nonces(secret, digest, chosen, name), _MOST_NONCES):
+        if gcd(k, order) == 1:
+            r = int((k * chosen.G).x) % order
+            s = pow(k, -1, order) * (leading_bits(digest, order) + r * secret) % order
+            if r and gcd(s, order) == 1:
+                return Signature(r, s)
+    raise ValueError(f"no nonce signs this message: the group of {chosen.name} is too small")
+
+
+def ecdsa_verify(
+    Q: Point | Key,
+    message: bytes,
+    signature: tuple[SupportsIndex, SupportsIndex] | bytes,
+    *,
+    hash: str = "sha256",
+) -> bool:
+    """Whether the signature, a pair (r, s) or DER bytes, is Q's for this message.
+
+    Bytes that are not strict DER are no one's signature. A Q that is no valid key is an error.
+    """
+    point = checked_public(Q)
+    curve, order = point.curve, point.curve.order
+    e = leading_bits(_digest(message, _hash_name(hash)), order)
+    r, s = _pair(signature)
+    if not (0 < r < order and 0 < s < order and gcd(s, order) == 1):
+        return False
+    inverse = pow(s, -1, order)
+    total = multiply_add(e * inverse % order, curve.G, r * inverse % order, point)
+    return not total.is_infinity and int(total.x) % order == r
+
+
+def _hash_name(name: Any) -> str:
+    """hashlib's name, from that or from the standard's: SHA-256, SHA3-256."""
+    if isinstance(name, str):
+        name = re.sub("^sha[-_]", "sha", name.lower()).replace("-", "_")
+    return one_of(name, "hash", _HASHES)
+
+
+def _digest(message: Any, hash: str) -> bytes:
+    if not isinstance(message, bytes | bytearray | memoryview):
+        cure = "; encode text first" if isinstance(message, str) else ""
+        raise TypeError(f"the message must be bytes, got {type(message).__name__}{cure}")
+    return hashlib.new(hash, bytes(message)).digest()
+
+
+def _pair(signature: Any) -> Signature:
+    if isinstance(signature, bytes | bytearray | memoryview):
+        return _from_der(bytes(signature))
+    if isinstance(signature, str) or not isinstance(signature, Iterable):
+        raise TypeError(f"a signature is (r, s) or DER bytes, got {type(signature).__name__}")
+    numbers = list(islice(signature, 3))
+    if len(numbers) != 2:
+        raise ValueError("a signature is a pair of integers (r, s)")
+    return Signature(integer(numbers[0], "r"), integer(numbers[1], "s"))
+
+
+def _from_der(der: bytes) -> Signature:
+    """(0, 0), which never verifies, for anything but the one DER encoding of a pair."""
+    try:
+        with parsing("the signature"):
+            signature = Signature(*Integers.load(der).native)
+            return signature if signature.to_der() == der else Signature(0, 0)
+    except ValueError:
+        return Signature(0, 0)

@@ -1,0 +1,171 @@
+import pickle
+import traceback
+from pathlib import Path
+
+import pytest
+from asn1crypto import core, pem
+
+import koblitz_lab as kl
+from koblitz_lab._curves.named import openssl_name
+from koblitz_lab.protocols import structures
+
+K283 = kl.curve("K-283")
+KEY = kl.Key.from_secret(0x1234_5678_9ABC_DEF0_1234_5678_9ABC_DEF0, K283)
+OTHER = kl.Key.from_secret(5, K283)
+PEM = KEY.to_pem()
+PARAMETERS = pem.armor("EC PARAMETERS", core.ObjectIdentifier("1.3.132.0.16").dump()).decode()
+
+
+def sec1_with(**fields):
+    private = structures.Sec1PrivateKey.load(KEY.to_der(format="sec1"))
+    for name, value in fields.items():
+        private[name] = value
+    return private.dump()
+
+
+def public_with(encoding):
+    public = structures.PublicKey.load(KEY.to_der(format="public"))
+    public["point"] = encoding
+    return public.dump()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        PEM,
+        PEM.encode(),
+        bytearray(KEY.to_der()),
+        memoryview(KEY.to_der(format="sec1", compressed=True)),
+        "\ufeff" + PEM,
+        PEM.replace("\n", "\r\n").encode("utf-8-sig"),
+        PEM.replace("\n", "\r\n").encode("utf-16"),
+        PEM.replace("\n", " \n    "),
+        ("0 Schlüssel: ä\n" + PEM + "and more").encode("latin-1"),
+        PARAMETERS + PEM,
+        PARAMETERS + pem.armor("EC PRIVATE KEY", sec1_with(domain=None)).decode(),
+        pem.unarmor(PARAMETERS.encode())[2] + KEY.to_der(format="sec1"),
+        OTHER.to_pem(format="public") + PEM,
+        sec1_with(secret=KEY.secret.to_bytes(16), point=None),
+    ],
+    ids=lambda source: type(source).__name__,
+)
+def test_forms_of_one_key(source):
+    assert kl.load_key(source) == KEY
+
+
+def test_paths(tmp_path):
+    (tmp_path / "key").write_text(PEM)
+    assert kl.load_key(tmp_path / "key") == kl.load_key(str(tmp_path / "key")) == KEY
+    with pytest.raises(FileNotFoundError, match=r"absent\.pem"):
+        kl.load_key(tmp_path / "absent.pem")
+    (tmp_path / "empty").touch()
+    with pytest.raises(ValueError, match="empty: the key is empty"):
+        kl.load_key(tmp_path / "empty")
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (b"hello", "neither PEM nor DER"),
+        (PARAMETERS, "parameters here, but no key"),
+        (PARAMETERS + PEM[:100], "cut short"),
+        (KEY.to_der()[:-1], "cut short"),
+        (KEY.to_der() + b"\0", "damaged"),
+        (PEM + OTHER.to_pem(), "2 private keys"),
+        (PEM.replace("PRIVATE KEY", "X509 CRL"), "X509 CRL, but no key"),
+        (PEM.replace("PRIVATE", "OPENSSH PRIVATE"), "OpenSSH"),
+        (sec1_with(domain=None), "which curve"),
+        (sec1_with(version=2), "version"),
+        (sec1_with(point=OTHER.point.to_bytes()), "does not match its secret"),
+        (sec1_with(secret=bytes(36)), "out of range"),
+        (sec1_with(secret=(KEY.secret + K283.order).to_bytes(36)), "out of range"),
+        (public_with(b"\0"), "infinity is not a public key"),
+        (public_with(b"\4" + bytes(72)), "not on the curve"),
+        (public_with(b"\4" + b"\xff" * 72), "out of range"),
+        (public_with((K283.G + K283.point(0, 1)).to_bytes()), "not in the subgroup"),
+        (public_with(K283.point(1, 0).to_bytes(True)), "not in the subgroup"),
+        (PEM.splitlines()[1], "BEGIN and END"),
+        (f"{KEY.secret:x}", "BEGIN and END"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 32 else "",
+)
+def test_a_refusal_names_its_cause_and_no_secret(source, cause):
+    with pytest.raises((ValueError, FileNotFoundError), match=cause) as refusal:
+        kl.load_key(source)
+    shown = "".join(traceback.format_exception(refusal.value))
+    for secret in (str(KEY.secret), f"{KEY.secret:x}", PEM.splitlines()[1]):
+        assert secret[:20] not in shown
+
+
+@pytest.mark.parametrize(
+    ("make", "convert", "cause"),
+    [
+        ("genrsa 512", "pkey", "algorithm is RSA"),
+        ("genrsa 512", "rsa -traditional", "algorithm is RSA"),
+        ("genrsa 512", "rsa -RSAPublicKey_out -outform DER", "algorithm is RSA"),
+        ("genrsa 512", "req -x509 -subj /CN=test", "algorithm is RSA"),
+        ("genpkey -algorithm ED25519", "pkey -pubout", "algorithm is Ed25519"),
+        ("genpkey -algorithm X25519", "pkey", "algorithm is X25519"),
+        ("ecparam -name sect283r1 -genkey", "ec", "curve sect283r1 is not supported"),
+        ("ecparam -name brainpoolP256r1 -genkey", "pkey -pubout", "curve brainpoolp256r1"),
+        ("ecparam -name sect283r1 -genkey", "ec -param_enc explicit", "equal no supported curve"),
+        ("ecparam -name sect283k1 -genkey", "ec -aes128 -passout pass:word", "encrypted"),
+        ("ecparam -name sect283k1 -genkey", "pkey -aes128 -passout pass:word", "encrypted"),
+        ("ecparam -name sect283k1 -genkey", "pkcs8 -topk8 -passout pass:word -outform DER", "encr"),
+        ("ecparam -name sect283k1 -genkey", "pkcs12 -export -nocerts -passout pass:", "PKCS #12"),
+    ],
+)
+def test_other_kinds_of_key_are_named(command, make, convert, cause):
+    Path("key.pem").write_bytes(command(make))
+    source = f"{convert} {'-key' if convert.startswith('req') else '-in'} key.pem"
+    with pytest.raises(ValueError, match=cause):
+        kl.load_key(command(source))
+
+
+def test_explicit_parameters_must_equal_the_curve_in_every_part(standard, command):
+    der = command(f"ecparam -name {openssl_name(standard)} -param_enc explicit -outform DER")
+
+    def load(**changes):
+        domain = structures.ExplicitDomain.load(der)
+        for name, value in changes.items():
+            domain[name] = value
+        algorithm = {"kind": structures.EC_KEY, "parameters": domain}
+        point = (2 * standard.G).to_bytes()
+        return kl.load_key(structures.PublicKey({"algorithm": algorithm, "point": point}).dump())
+
+    assert load().curve is load(cofactor=None).curve is standard
+    for generator in (2 * standard.G, -standard.G, standard.infinity):
+        with pytest.raises(ValueError, match="another generator"):
+            load(base=generator.to_bytes(compressed=True))
+    with pytest.raises(ValueError, match="another order"):
+        load(order=standard.order + 2)
+    with pytest.raises(ValueError, match="another cofactor"):
+        load(cofactor=8)
+    with pytest.raises(ValueError, match="equal no supported curve"):
+        load(curve={"a": b"\0", "b": b"\5"})
+
+
+@pytest.mark.parametrize(("name", "scalar", "coordinate"), [("K-233", 29, 30), ("K-409", 51, 52)])
+def test_a_scalar_may_be_narrower_than_a_coordinate(name, scalar, coordinate):
+    key = kl.Key.from_secret(1, name)
+    written = structures.Sec1PrivateKey.load(key.to_der(format="sec1")).native
+    assert written["secret"] == (1).to_bytes(scalar)
+    assert len(written["point"]) == 1 + 2 * coordinate
+    assert len(kl.ecdh(key, key)) == coordinate
+
+
+def test_keys_are_values_that_hide_their_secret():
+    assert {KEY: 1}[pickle.loads(pickle.dumps(KEY))] == 1
+    assert kl.Key.from_point(KEY.point) != KEY
+    assert repr(KEY) == str(KEY) == repr(kl.Key.from_point(KEY.point)).replace("public", "private")
+    with pytest.raises(AttributeError):
+        KEY.secret = 1
+
+
+def test_what_cannot_be_written():
+    with pytest.raises(ValueError, match="this key is public"):
+        kl.Key.from_point(KEY.point).to_pem(format="sec1")
+    with pytest.raises(ValueError, match="did you mean 'pkcs8'"):
+        KEY.to_der(format="pkcs#8")
+    with pytest.raises(ValueError, match="names a standard curve"):
+        kl.Key.from_secret(1, kl.koblitz_curve(13)).to_der()
