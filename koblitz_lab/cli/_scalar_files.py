@@ -56,6 +56,7 @@ class _Table:
         self._by_name = not all(map(str.isdecimal, self._columns))
         self._indices: list[int] = []
         self._header: Row | None = None
+        self._total: Row | None = None
         self._headings: list[Row] = []
         self._commented = self._first_commented = 0
 
@@ -79,11 +80,15 @@ class _Table:
                     " write numbers without separators, and quote text that has one"
                 )
             yield tuple(self._scalar(row, index) for index in self._indices)
+        if not row.is_comment and row.cells[0].rstrip(":").lower() in ("total", "sum"):
+            self._total = row
 
     def notes(self) -> Iterator[str]:
         """What was left out on a guess."""
         if lines := [str(row.line) for row in self._headings]:
             yield f"skipped line{'s' * (len(lines) > 1)} {', '.join(lines)} as a title or header"
+        if self._total:
+            yield f"line {self._total.line} looks like a total, but was read like any other row"
         if self._commented:
             yield (
                 f"skipped {self._commented} row(s) that start with # but hold a scalar,"
@@ -94,6 +99,7 @@ class _Table:
         for row in rows:
             if self._by_name and (indices := self._find_columns(row)):
                 self._header, self._indices = row, indices
+                self._rows.delimiter = None if row.is_comment else row.delimiter
             elif row.is_comment:
                 self._watch(row)
             elif self._header or not (self._by_name or self._is_heading(row)):
