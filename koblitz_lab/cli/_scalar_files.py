@@ -11,14 +11,18 @@ from typing import cast
 
 from ._output import say
 from ._rows import Row, Rows
-from ._scalars import is_integer, parse_scalar, quoted
+from ._scalars import is_inexact, is_integer, parse_scalar, quoted
 
 MAX_HEADING_ROWS = 20
 
-_MISSING_VALUE = re.compile(r"#.*|nan|n/?a|none|null|[-+]?inf(?:inity)?|err:\d+", re.IGNORECASE)
-# Words, as against a mistyped number: three letters in a row that are not all hexadecimal digits,
-# or a letter first and no long run of digits.
-_WORDS = re.compile(r"(?![a-fx]{3})[^\W\d_]{3}|^\W*[^\W\d](?!.*\d{4})", re.IGNORECASE)
+_MISSING_VALUE = re.compile(r"#.+|nan|n/?a|none|null|[-+]?inf(?:inity)?|err:\d+", re.IGNORECASE)
+_HEADING = re.compile(
+    r"""(?![-+]?0x) .* (?![a-f]{3}) [^\W\d_]{3}  # a word
+      | \W* [^\W\d] (?!.*\d{4})                  # a short name, such as k or K-283
+      | [-=*_ ]{3,} $                            # a rule
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def read_scalars(
@@ -63,8 +67,8 @@ class _Table:
     def scalars(self) -> Iterator[tuple[int, ...]]:
         rows = iter(self._rows)
         first = self._first_data(rows)
-        width = len((self._header or first).cells)
-        width = max([width, *(len(row.cells) for row in self._headings[-1:] if not self._header)])
+        above = [row for row in self._headings[-1:] if row.delimiter == first.delimiter]
+        width = max(len(row.cells) for row in ([self._header] if self._header else [*above, first]))
         self._rows.delimiter = first.delimiter
         self._indices = self._indices or self._unnamed_indices(first)
         for row in chain([first], rows):
@@ -72,9 +76,9 @@ class _Table:
                 self._watch(row)
                 continue
             if not self._columns:
-                self._unnamed_indices(row)
+                self._unnamed_indices(row)  # refuses a second column
             # A stray separator would shift the columns, or cut a number short.
-            if len(row.cells) > width or row.delimiter not in (None, first.delimiter):
+            if len(row.cells) > width:
                 raise ValueError(
                     f"this row has {len(row.cells)} cells, which does not fit the rows above;"
                     " write numbers without separators, and quote text that has one"
@@ -102,9 +106,11 @@ class _Table:
                 self._rows.delimiter = None if row.is_comment else row.delimiter
             elif row.is_comment:
                 self._watch(row)
-            elif self._header or not (self._by_name or self._is_heading(row)):
+            elif self._header or not (self._by_name or _is_heading(row)):
                 return row
             elif len(self._headings) < MAX_HEADING_ROWS:
+                if not self._by_name:
+                    self._refuse_doubtful(row)
                 self._headings.append(row)
             else:
                 raise _NoScalars(
@@ -115,7 +121,7 @@ class _Table:
     def _absence(self) -> str:
         if self._by_name and not self._header:
             wanted = " and ".join(map(repr, self._columns))
-            headers = [row.cells for row in self._headings if self._is_heading(row)]
+            headers = [row.cells for row in self._headings if _is_heading(row)]
             known = max(headers, key=len, default=[])
             offer = f"the header has {', '.join(map(quoted, known))}" if known else "no header"
             return f"found no column {wanted}; {offer}"
@@ -140,27 +146,13 @@ class _Table:
             indices += found
         return indices
 
-    def _is_heading(self, row: Row) -> bool:
-        """Whether the row is words. One that may be a bad scalar is not, and so gets its error."""
-        cells = list(filter(None, row.cells))
-        for cell in cells:
-            if is_integer(cell) and len(cell) == 1 and cell.isalpha():
-                if self._hexadecimal and not self._by_name and len(cells) == 1:
-                    raise ValueError(
-                        f"{cell!r} may be a header or a scalar; pass --column {cell}"
-                        f" or write 0x{cell}"
-                    )
-            elif is_integer(cell) or (_MISSING_VALUE.fullmatch(cell) and cell != "#"):
-                return False
-        if self._hexadecimal and self._columns and not self._by_name:
-            chosen = [_cell(row, _index(column)) for column in self._columns]
-            if any(map(is_integer, chosen)):
-                raise ValueError(
-                    "this may be a header or scalars; give --column a name, or write 0x"
-                )
-        return all(_WORDS.search(cell) or not re.search(r"\d", cell) for cell in cells[:1]) and any(
-            re.search(r"[^\W\d]", cell) or len(cell) > 2 for cell in cells
-        )
+    def _refuse_doubtful(self, heading: Row) -> None:
+        """In hexadecimal, the usual name of a secret is a number too."""
+        chosen = [_cell(heading, _index(column)) for column in self._columns] or heading.cells
+        if self._hexadecimal and (cell := next(filter(is_integer, chosen), None)):
+            raise ValueError(
+                f"{cell!r} may be a header or a scalar; pass --column {cell} or write 0x{cell}"
+            )
 
     def _unnamed_indices(self, row: Row) -> list[int]:
         if self._columns:
@@ -186,6 +178,15 @@ class _Table:
         if any(index and is_integer(_cell(comment, index)) for index in indices):
             self._commented += 1
             self._first_commented = self._first_commented or comment.line
+
+
+def _is_heading(row: Row) -> bool:
+    """Whether the row is words. One that may hold a bad scalar is not, and so gets its error."""
+    cells = list(filter(None, row.cells))
+    values = (cell for cell in cells if not (len(cell) == 1 and cell.isalpha()))
+    if any(is_integer(cell) or _MISSING_VALUE.fullmatch(cell) for cell in values):
+        return False
+    return any(_HEADING.match(cell[:200]) for cell in cells) and not any(map(is_inexact, cells))
 
 
 def _index(column: str) -> int:

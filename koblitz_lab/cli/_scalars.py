@@ -23,7 +23,7 @@ def parse_scalar(text: str, *, hexadecimal: bool) -> int:
     base = 16 if prefix or hexadecimal else 10
     digits = digits.replace("_", "").lstrip("0") or "0"
     if base == 10 and not digits.isdigit():
-        also = ", or if it is a power of ten, all its digits" if _SCIENTIFIC.fullmatch(text) else ""
+        also = ", or if it is a power of ten, all its digits" if is_inexact(text) else ""
         raise ValueError(f"{quoted(text)} looks hexadecimal; pass --hex or write 0x first{also}")
     # A digit is over 3 bits. Counting them first saves a conversion that takes quadratic time.
     if 3 * len(digits) > MAX_SCALAR_BITS or (k := int(digits, base)) >> MAX_SCALAR_BITS:
@@ -34,6 +34,11 @@ def parse_scalar(text: str, *, hexadecimal: bool) -> int:
 def is_integer(text: str) -> bool:
     """Whether the text is an integer in either base."""
     return bool(_match(text))
+
+
+def is_inexact(text: str) -> bool:
+    """Whether the text is a number as a spreadsheet shows one, such as 1.23E+45."""
+    return bool(_SCIENTIFIC.fullmatch(text))
 
 
 def quoted(text: str) -> str:
@@ -59,7 +64,7 @@ def _match(text: str) -> re.Match[str] | None:
 
 
 def _complaint(text: str) -> str:
-    if _SCIENTIFIC.fullmatch(text):
+    if is_inexact(text):
         return (
             f"{quoted(text)} is in scientific notation, and may have lost digits;"
             " format the column as text and write every digit"

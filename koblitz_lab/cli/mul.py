@@ -44,14 +44,14 @@ def command(
         raise ValueError(f"unknown option --{name}; a method's own option needs --method")
     base = _base_point(curve, point, key)
     rows = given_scalars(plain, file, columns, count=1, hexadecimal=hexadecimal)
-    encodings = (
-        (k, product.to_bytes(compressed).hex())
-        for k, product in _products((k for (k,) in rows), base, method, options)
-    )
-    emit_each(
-        ({"scalar": str(k), "product": text} if as_json else text for k, text in encodings),
-        as_json=as_json,
-    )
+
+    def results() -> Iterator[object]:
+        while batch := [k for (k,) in islice(rows, _BATCH)]:
+            products = _products(batch, base, method, options, compressed=compressed)
+            for k, product in zip(batch, products, strict=True):
+                yield {"scalar": str(k), "product": product.hex()} if as_json else product.hex()
+
+    emit_each(results(), as_json=as_json)
 
 
 def _base_point(curve_name: str | None, point: str | None, key: str | None) -> Point:
@@ -78,12 +78,12 @@ def _octets(text: str) -> bytes:
 
 
 def _products(
-    scalars: Iterator[int], point: Point, method: str | None, options: dict[str, Any]
-) -> Iterator[tuple[int, Point]]:
-    while batch := list(islice(scalars, _BATCH)):
-        products: Iterable[Point]
-        if method is None:
-            products = kl.multiply_many(batch, point)
-        else:
-            products = (kl.multiply(k, point, method=method, **options) for k in batch)
-        yield from zip(batch, products, strict=True)
+    ks: list[int], point: Point, method: str | None, options: dict[str, Any], *, compressed: bool
+) -> Iterable[bytes | bytearray]:
+    if method is not None:
+        return (kl.multiply(k, point, method=method, **options).to_bytes(compressed) for k in ks)
+    batch = kl.multiply_many(ks, point)
+    if compressed:
+        return (product.to_bytes(compressed) for product in batch)
+    # A batch holds the encodings already, and making points of them would cost more than it did.
+    return (row if row[0] else b"\0" for row in map(batch._row, range(len(batch))))

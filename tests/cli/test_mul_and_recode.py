@@ -118,7 +118,7 @@ def test_bad_input_is_one_line_and_status_2(run, arguments, cause):
     [
         ("", "{}\n{}\n{}"),
         ("", '# Größe, "k\r\n\r\n  {:06d}  # first, really\r\n"{:#X}"\r\n#####\r\n{:#x}\r\n'),
-        ("", "'{}\r=\"{}\"\r{};;\r;;\r"),
+        ("", '\'{}\r="{}"\r{};;\r;;\r'),
         ("--hex", "{:x}\n{:X}\n{:#x}\n"),
         ("--column k", 'n,k,note\n1,{},"a, b"\n2,"{}","two\nlines"\n3, {}\n'),
         ("--column K", '"n";"k"\n1,5;{}\n;\n2,5;{};\n# off\n3,5;{}'),
@@ -175,6 +175,8 @@ def test_a_guess_is_reported(run, options, file, note):
         ("", "1,234\n", "line 1: there are 2 columns; choose with --column"),
         ("", "n,k\n1,2\n", "line 2: there are 2 columns; choose with --column"),
         ("--hex", "d\n1\n", "line 1: 'd' may be a header or a scalar"),
+        ("--column 2", "alice,1.2E+45\nbob,5\n", "line 1: '1.2E+45' is in scientific"),
+        ("--column 2 --hex", "id,d\n1,5\n", "line 1: 'd' may be a header"),
         ("--column 2", "1,oops\n2,5\n", "line 1: 'oops' is not an integer"),
         ("--column k", "n,k\n1,2\n2,\n", "line 3: column 2 is empty"),
         ("--column k", "n,k\n1,2,345\n", "line 2: this row has 3 cells"),
@@ -208,8 +210,10 @@ def test_ten_times_the_lines_take_no_more_memory(monkeypatch, tmp_path):
 
     with Path(os.devnull).open("w") as nowhere:
         monkeypatch.setattr(sys, "stdout", nowhere)
-        peak(1)
-        assert peak(11_000) < 1.1 * peak(1_100)
+        monkeypatch.setattr("koblitz_lab.cli.mul._BATCH", 16)
+        peak(2_000)  # fills the interpreter's free lists
+        # Kept in any form, the extra lines would take 90 kB.
+        assert peak(2_000) < peak(200) + 30_000
 
 
 def test_the_first_scalar_comes_before_the_file_is_read(monkeypatch):
