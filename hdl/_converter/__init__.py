@@ -1,0 +1,1 @@
+"""The parts of the conversion unit that both designs share."""

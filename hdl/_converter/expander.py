@@ -1,0 +1,83 @@
+"""The τ-adic expansion of a remainder, by shifts and additions."""
+
+from amaranth import Array, Cat, Module, Signal, signed
+from amaranth.lib import data, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+from koblitz_lab._curves.koblitz import KoblitzCurve
+from koblitz_lab.hdl._converter.reducer import remainder_layout
+from koblitz_lab.ztau.digits import window_digits
+from koblitz_lab.ztau.ring import ZTau
+
+
+def longest_expansion(curve: KoblitzCurve) -> int:
+    """A bound on the digits of a remainder: m steps leave an element with at most 16 more."""
+    return curve.m + 16
+
+
+def digit_layout(width: int) -> data.StructLayout:
+    """`entry` is 0 for the digit 0, and i for ±α_(2i−1). After the last digit comes `end`."""
+    return data.StructLayout({"entry": max(1, width - 1), "negative": 1, "end": 1})
+
+
+class Expander(wiring.Component):
+    """Gives the digits from the low end, one in each cycle.
+
+    Width 1 gives the digits 0 and 1. Any other gives the window τNAF, in which a digit that is not
+    zero takes a second cycle, so that no path has two adders.
+    """
+
+    def __init__(self, curve: KoblitzCurve, width: int) -> None:
+        self._curve = curve
+        self._width = width
+        super().__init__(
+            {
+                "input": In(stream.Signature(remainder_layout(curve))),
+                "output": Out(stream.Signature(digit_layout(width))),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        r = Signal.like(self.input.payload, reset_less=True)
+        digit = self.output.payload
+        running = Signal()
+        m.d.comb += [self.input.ready.eq(~running), digit.end.eq(r.as_value() == 0)]
+
+        with m.If(~running):
+            m.d.sync += [r.eq(self.input.payload), running.eq(self.input.valid)]
+        with m.Elif(self.output.valid & self.output.ready):
+            # Dropping the low bit of a subtracts the digit 1 for nothing.
+            half = r.a >> 1
+            m.d.sync += [r.a.eq(r.b + half if self._curve.mu == 1 else r.b - half), r.b.eq(-half)]
+            m.d.sync += running.eq(~digit.end)
+
+        if self._width == 1:
+            m.d.comb += [self.output.valid.eq(running), digit.entry.eq(r.a[0])]
+        else:
+            self._take_windows(m, r, running)
+        return m
+
+    def _take_windows(self, m: Module, r: data.View, running: Signal) -> None:
+        width, tau, digit = self._width, self._curve.tau, self.output.payload
+        alphas = window_digits(width, tau.mu)
+        image_of_tau = next(t for t in range(0, 1 << width, 2) if not (tau - t) % tau**width)
+        residue = Signal(signed(width))
+        m.d.comb += residue.eq(r.a[:width] + r.b[:width] * image_of_tau)
+
+        odd = [*range(1, 1 << width - 1, 2), *range(1 - (1 << width - 1), 0, 2)]
+        chosen: list[ZTau] = [alphas[abs(u) // 2] * (1 if u > 0 else -1) for u in odd]
+        entry, negative = Signal.like(digit.entry), Signal()
+        m.d.comb += [digit.entry.eq(entry), digit.negative.eq(negative)]
+        with m.If(entry != 0):
+            m.d.comb += digit.end.eq(0)
+        m.d.comb += self.output.valid.eq(running & ~r.a[0])
+        with m.If(running & r.a[0]):
+            m.d.sync += [
+                r.a.eq(r.a + Array(-alpha.a for alpha in chosen)[residue[1:]]),
+                r.b.eq(r.b + Array(-alpha.b for alpha in chosen)[residue[1:]]),
+                entry.eq(Array(abs(u) // 2 + 1 for u in odd)[residue[1:]]),
+                negative.eq(residue[-1]),
+            ]
+        with m.Elif(self.output.ready):
+            m.d.sync += Cat(entry, negative).eq(0)

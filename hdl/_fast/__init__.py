@@ -1,0 +1,1 @@
+"""A design that sums a τ-adic window form in parallel accumulators."""

@@ -1,0 +1,1 @@
+"""The field processor, which both designs share."""

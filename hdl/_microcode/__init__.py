@@ -1,0 +1,1 @@
+"""From point formulas to the words of the microcode ROM."""

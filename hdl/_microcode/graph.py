@@ -1,0 +1,133 @@
+"""A routine as a graph of field operations, built by running formulas on its values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Literal
+
+from koblitz_lab._formulas import Formula
+from koblitz_lab.hdl._microcode.machine import Machine, Word
+
+Kind = Literal["read", "x", "y", "add", "shift", "multiply", "test", "show"]
+
+
+@dataclass(frozen=True, eq=False)
+class Value:
+    """The result of one operation. A shift is by `amount`, or by the exponent of `term`."""
+
+    graph: "Graph" = field(repr=False)
+    kind: Kind
+    operands: tuple["Value", ...] = field(default=(), repr=False)
+    word: Word | None = None
+    amount: int = 0
+    term: int | None = None
+
+    def __add__(self, other: "Value") -> "Value":
+        graph = self.graph
+        if graph.zero in (self, other):
+            return other if self is graph.zero else self
+        return graph.zero if self is other else graph.operation("add", self, other)
+
+    def __mul__(self, other: "Value") -> "Value":
+        graph = self.graph
+        if graph.one in (self, other):
+            return other if self is graph.one else self
+        return self.squared() if self is other else graph.operation("multiply", self, other)
+
+    def squared(self, times: int = 1) -> "Value":
+        """The 2^times-th power."""
+        if times == 0 or self in (self.graph.zero, self.graph.one):
+            return self
+        amount = min(times, self.graph.machine.max_shift)
+        return self.graph.operation("shift", self, amount=amount).squared(times - amount)
+
+    def frobenius(self, term: int) -> "Value":
+        """Squared as many times as the exponent of the call's term says."""
+        return self.graph.operation("shift", self, term=term)
+
+
+class Graph:
+    """Operations on stored words. One that is asked for twice is done once."""
+
+    def __init__(self, machine: Machine, a: int) -> None:
+        self.machine = machine
+        self.stores: list[tuple[Word, Value]] = []
+        self.tested: Value | None = None
+        self.shown: Value | None = None
+        self._a = a
+        self._values: dict[object, Value] = {}
+        self._inverses: dict[Value, Value] = {}
+        self.zero, self.one = self.read(machine.zero, machine.one)
+
+    def operation(
+        self,
+        kind: Kind,
+        *operands: Value,
+        word: Word | None = None,
+        amount: int = 0,
+        term: int | None = None,
+    ) -> Value:
+        key = kind, frozenset(operands), word, amount, term
+        fresh = Value(self, kind, operands, word, amount, term)
+        return self._values.setdefault(key, fresh)
+
+    def read(self, *words: Word) -> list[Value]:
+        """What the words hold when the routine starts."""
+        return [self.operation("read", word=word) for word in words]
+
+    def assume_sum(self, first: Value, second: Value, total: Value) -> None:
+        """Have `first + second` be a value that is known already."""
+        self._values["add", frozenset((first, second)), None, 0, None] = total
+
+    def point(self) -> list[Value]:
+        """The coordinates on the input port."""
+        return [self.operation("x"), self.operation("y")]
+
+    def store(self, words: Sequence[Word], values: Sequence[Value]) -> None:
+        """What the words hold when the routine ends."""
+        self.stores += zip(words, values, strict=True)
+
+    def test(self, first: Value, second: Value) -> None:
+        """Set the two zero flags."""
+        self.tested = self.operation("test", first, second)
+
+    def show(self, x: Value, y: Value) -> None:
+        """End the routine with these values on the output port."""
+        self.shown = self.operation("show", x, y)
+
+    def apply(self, formula: Formula, *inputs: Value) -> list[Value]:
+        """The formula's outputs, on this graph's curve."""
+        known: dict[object, Value] = {0: self.zero, 1: self.one}
+        known |= zip(formula.inputs, inputs, strict=True)
+        for step in formula.specialise(a=self._a).operations:
+            first, last = known[step.operands[0]], known[step.operands[-1]]
+            match step.kind:
+                case "add" | "subtract":
+                    known[step.result] = first + last
+                case "multiply" | "square" | "scale":
+                    known[step.result] = first * last
+                case "invert":
+                    known[step.result] = self.invert(first)
+                case "copy" | "negate":
+                    known[step.result] = first
+        return [known[name] for name in formula.outputs]
+
+    def invert(self, value: Value) -> Value:
+        """By the method of Itoh and Tsujii, which takes zero to zero."""
+        if value not in self._inverses:
+            power, ones = value, 1  # power = value^(2^ones − 1)
+            for bit in f"{self.machine.m - 1:b}"[1:]:
+                power, ones = power.squared(ones) * power, 2 * ones
+                if bit == "1":
+                    power, ones = power.squared() * value, ones + 1
+            self._inverses[value] = power.squared()
+        return self._inverses[value]
+
+    def share_inversion(self, values: Sequence[Value]) -> None:
+        """Have later inversions of these values, none of them zero, use Montgomery's trick."""
+        distinct = list(dict.fromkeys(values))
+        *products, whole = accumulate(distinct, Value.__mul__, initial=self.one)
+        inverse = self.invert(whole)
+        for value, before in zip(reversed(distinct), reversed(products), strict=True):
+            self._inverses[value] = inverse * before
+            inverse *= value

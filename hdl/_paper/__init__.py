@@ -1,0 +1,1 @@
+"""The design of Dimitrov et al., section 4."""

@@ -1,0 +1,61 @@
+"""The paper's processor, put together."""
+
+from dataclasses import dataclass
+
+from amaranth.lib import data
+
+from koblitz_lab.hdl._converter.converter import Converter
+from koblitz_lab.hdl._converter.expander import Expander, longest_expansion
+from koblitz_lab.hdl._converter.mailbox import Mailbox
+from koblitz_lab.hdl._design import Design
+from koblitz_lab.hdl._microcode.graph import Graph
+from koblitz_lab.hdl._microcode.machine import Machine
+from koblitz_lab.hdl._paper.coder import Blocker, Coder
+from koblitz_lab.hdl._paper.controller import KappaProcessor
+from koblitz_lab.hdl._paper.routines import VARIABLES, routines
+from koblitz_lab.hdl._paper.symbols import D_BITS, D_MAX, KAPPA, kappa_symbols
+from koblitz_lab.recoding.kleinian import block_table
+from koblitz_lab.recoding.registry import recode
+
+
+@dataclass(frozen=True)
+class PaperDesign(Design):
+    """Blocks of `w` digits, and the rows 0 to `j`."""
+
+    j: int
+
+    @property
+    def machine(self) -> Machine:
+        return Machine(
+            self.curve.m,
+            self.digit_size,
+            self.multipliers,
+            shift_bits=D_BITS,
+            own_write_port=False,
+            terms=1,
+            entries=1,
+            variables=VARIABLES,
+        )
+
+    @property
+    def symbol_layout(self) -> data.Layout:
+        return KAPPA
+
+    def routines(self) -> dict[str, Graph]:
+        return routines(self.machine, self.curve.a)
+
+    def symbols(self, k: int) -> list[int]:
+        return kappa_symbols(
+            recode(k, "blocking", curve=self.curve, w=self.w, max_b=self.j), self.j
+        )
+
+    def converter(self) -> Converter:
+        rows, blocks = self.j + 1, -(-longest_expansion(self.curve) // self.w)
+        exponents = blocks * self.w
+        blocker = Blocker(block_table(self.w, self.j, self.curve.mu), exponents)
+        capacity = blocks * blocker.most_terms + rows * (1 + exponents // D_MAX)
+        stages = Expander(self.curve, 1), blocker, Coder(exponents, rows)
+        return Converter(self.curve, stages, Mailbox(KAPPA, rows, capacity))
+
+    def field_processor(self) -> KappaProcessor:
+        return KappaProcessor(self.basis, self.microcode, KAPPA)

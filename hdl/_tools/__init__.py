@@ -1,0 +1,1 @@
+"""Simulation, Verilog and synthesis, with tools that pip installs."""
