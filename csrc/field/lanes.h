@@ -39,6 +39,12 @@ INLINE void weave(woven r, const fe u, const fe v) {
     }
 }
 
+INLINE void prefetch_woven(const woven a) {
+    UNROLLED for (int i = 0; i < WORDS + 3; i += 4) {
+        __builtin_prefetch(a + MIN(i, WORDS - 1));
+    }
+}
+
 /* Fetches a woven pair of elements for each lane. Its words lie `stride` pairs apart. */
 INLINE void lanes_gather(lanes u, lanes v, const pair *const source[LANES], size_t stride) {
     EACH_LIMB(lanes, i) {

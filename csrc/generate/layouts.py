@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from karatsuba import Karatsuba, Operand
+from karatsuba import Bundle, Karatsuba
 from straight_line import Body, Value
 
 
@@ -94,11 +94,12 @@ class Packed(Layout):
     def product(self, m: int) -> Polynomial:
         let = self.body.let
         a, b = self.load("a", m), self.load("b", m)
-        words: list[Operand] = [
+        words: list[Bundle] = [
             (let(f"pair_{'high' if i % 2 else 'low'}_words({a.limb(i // 2)}, {b.limb(i // 2)})"),)
             for i in range(-(-m // 64))
         ]
-        terms = Karatsuba(self.body, lambda c: let(f"pair_mul_across({c[0]})")).product(words)
+        karatsuba = Karatsuba(self.body, lambda c: (let(f"pair_mul_across({c[0]})"),))
+        terms = [term for (term,) in karatsuba.product(words)[: 2 * len(words) - 1]]
         odd = Polynomial(terms[1::2], 128 * len(terms[1::2]))
         both = self.add(Polynomial(terms[::2], 128 * len(words)), self.shift(odd, 64))
         return Polynomial(both.limbs, 2 * m - 1)
@@ -125,16 +126,19 @@ class Sliced(Layout):
         let = self.body.let
         words = list(zip(self.load("a", m).limbs, self.load("b", m).limbs, strict=True))
 
-        def coefficients(lanes: str) -> list[Value]:
-            def multiply(operand: Operand) -> Value:
-                return let(f"slice_mul_{lanes}({operand[0]}, {operand[1]})")
+        def multiply(c: Bundle) -> Bundle:
+            return tuple(let(f"slice_mul_{lanes}({c[0]}, {c[1]})") for lanes in ("even", "odd"))
 
-            return Karatsuba(self.body, multiply).product(words)
+        def carry(terms: list[Bundle]) -> list[Bundle]:
+            result: list[Bundle] = []
+            high = None
+            for even, odd in terms:
+                result.append((self.body.xor(high, let(f"slice_low_words({even}, {odd})")),))
+                high = let(f"slice_high_words({even}, {odd})")
+            return [*result, (high,)]
 
-        terms = list(zip(coefficients("even"), coefficients("odd"), strict=True))
-        low: list[Value] = [let(f"slice_low_words({even}, {odd})") for even, odd in terms]
-        high: list[Value] = [let(f"slice_high_words({even}, {odd})") for even, odd in terms]
-        return self.add(Polynomial(low, 2 * m - 1), Polynomial([None, *high], 2 * m - 1))
+        terms = Karatsuba(self.body, multiply, carry).product(words)
+        return Polynomial([word for (word,) in terms[: self.limb_count(2 * m - 1)]], 2 * m - 1)
 
     def _from_word(self, value: Polynomial, word: int) -> Value:
         return value.limb(word) if 64 * word < value.bits else None

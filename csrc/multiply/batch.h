@@ -37,6 +37,10 @@ INLINE size_t batch_slot(const batch *b, int row, size_t product) {
     return row * b->vectors * LANES + product;
 }
 
+INLINE const pair *batch_entry(const batch *b, kl_ref ref, size_t product) {
+    return b->tables[batch_slot(b, MAX(ref_index(ref), 0), product)];
+}
+
 /* Fetches for vector v the entries that refs[0], refs[step], ... name. Returns the lanes whose
  * reference is not zero. */
 INLINE slice fetch_entries(const batch *b, lanes x, lanes y, size_t v, const int16_t *refs,
@@ -45,7 +49,7 @@ INLINE slice fetch_entries(const batch *b, lanes x, lanes y, size_t v, const int
     slice signs = {0};
     UNROLLED for (int lane = 0; lane < LANES; lane++) {
         const int ref = refs[lane * step];
-        points[lane] = b->tables[batch_slot(b, MAX(ref_index(ref), 0), v * LANES + lane)];
+        points[lane] = batch_entry(b, ref, v * LANES + lane);
         signs[lane] = ref;
     }
     lanes_gather(x, y, points, 1);
@@ -83,7 +87,8 @@ static void batch_build_tables(batch *b, const kl_table_tape *tape) {
 static int batch_load(batch *b, const kl_scheme *scheme, const kl_point *points,
                       const uint8_t *scalars) {
     const size_t bytes = scalar_bytes(b->curve);
-    const unsigned width = kl_window_width(scheme->recoder.window);
+    /* The exponents are multiples of the width, so this product divides them exactly. */
+    const int reciprocal = CEIL_DIV(1 << 16, kl_window_width(scheme->recoder.window));
     kl_term terms[SINGLE_TERMS];
     int windows = 0;
     for (size_t i = 0; i < b->vectors * LANES; i++) {
@@ -94,7 +99,7 @@ static int batch_load(batch *b, const kl_scheme *scheme, const kl_point *points,
         const int weight =
             p.finite ? kl_recode(terms, &scheme->recoder, scalars + i * bytes, bytes) : 0;
         for (int t = 0; t < weight; t++) {
-            const int window = terms[t].exponent / width;
+            const int window = terms[t].exponent * reciprocal >> 16;
             b->digits[batch_slot(b, window, i)] = terms[t].digit;
             windows = MAX(windows, window + 1);
         }
@@ -136,6 +141,8 @@ static bool multiply_many(const kl_scheme *scheme, uint8_t *rows, const kl_point
             const int16_t *refs = &b.digits[batch_slot(&b, window, v * LANES)];
             lanes_affine *p = &b.sums[v];
             const slice present = fetch_entries(&b, x, y, v, refs, 1);
+            for (int lane = LANES; v + 1 < b.vectors && lane < 2 * LANES; lane++)
+                prefetch_woven(batch_entry(&b, refs[lane], v * LANES + lane));
             if (window + 1 < windows)
                 lanes_frobenius(c, p->x, p->y, width);
             block_begin(c, p, runs, x, y, present);

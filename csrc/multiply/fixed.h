@@ -65,8 +65,7 @@ static void add_fixed_product(const kl_radix_table *table, running_sum *total, c
         const int digit = radix_digit(scalar, table->width, window);
         if (digit) {
             const pair *entry = radix_entry(table, window, abs(digit));
-            for (size_t i = 0; i < WORDS + 3; i += 4)
-                __builtin_prefetch(entry + MIN(i, WORDS - 1));
+            prefetch_woven(entry);
             terms[count++] = signed_summand(entry, digit);
         }
     }

@@ -6,9 +6,9 @@
 
 /* r += a b, modulo 2^(64 limbs). */
 INLINE void multiply_accumulate(uint64_t *r, const uint64_t *a, const uint64_t *b, int limbs) {
-    for (int i = 0; i < limbs; i++) {
+    UNROLLED for (int i = 0; i < limbs; i++) {
         uint128 carry = 0;
-        for (int j = 0; i + j < limbs; j++) {
+        UNROLLED for (int j = 0; i + j < limbs; j++) {
             carry += (uint128)a[i] * b[j] + r[i + j];
             r[i + j] = (uint64_t)carry;
             carry >>= 64;
@@ -18,20 +18,25 @@ INLINE void multiply_accumulate(uint64_t *r, const uint64_t *a, const uint64_t *
 
 INLINE void add_small(uint64_t *r, int64_t addend, int limbs) {
     int128 carry = addend;
-    for (int i = 0; i < limbs; i++) {
+    UNROLLED for (int i = 0; i < limbs; i++) {
         carry += r[i];
         r[i] = (uint64_t)carry;
         carry >>= 64;
     }
 }
 
+/* The lengths in a kl_modulus. Where they are constants, every loop here unrolls. */
+typedef struct {
+    int scalar_words, limbs, reciprocal_limbs;
+} sizes;
+
 /* One coordinate of k/M in two's complement: a word of fraction, then the whole part. */
-INLINE void quotient(uint64_t *r, const kl_modulus *modulus, int half, const uint64_t *k) {
+INLINE void quotient(uint64_t *r, const kl_modulus *modulus, int half, const uint64_t *k, sizes n) {
     uint64_t product[2 * KL_WORDS + 2] = {0};
-    const int words = modulus->scalar_words;
-    for (int i = 0; i < modulus->reciprocal_limbs; i++) {
+    const int words = n.scalar_words;
+    UNROLLED for (int i = 0; i < n.reciprocal_limbs; i++) {
         uint128 carry = 0;
-        for (int j = 0; j < words; j++) {
+        UNROLLED for (int j = 0; j < words; j++) {
             carry += (uint128)modulus->reciprocal[half][i] * k[j] + product[i + j];
             product[i + j] = (uint64_t)carry;
             carry >>= 64;
@@ -40,8 +45,9 @@ INLINE void quotient(uint64_t *r, const kl_modulus *modulus, int half, const uin
     }
     /* The complement is the negative, but for one unit in the last place of the fraction. */
     const uint64_t sign = -(uint64_t)modulus->reciprocal_negative[half];
-    for (int i = 0; i <= modulus->limbs; i++)
+    UNROLLED for (int i = 0; i <= n.limbs; i++) {
         r[i] = product[words + i] ^ sign;
+    }
 }
 
 /* The point of Z[tau] nearest to e0 + e1 tau, whose coordinates lie within +-1/2. */
@@ -54,23 +60,35 @@ INLINE void nearest(int step[2], int64_t e0, int64_t e1, int mu) {
                     ((left & (v >= one)) | (!left & (w < -2 * one))));
 }
 
-void kl_reduce_scalar(uint64_t r[2][REMAINDER_LIMBS], const kl_modulus *modulus, const uint8_t *k) {
-    const int limbs = modulus->limbs;
-    uint64_t words[KL_WORDS] = {0}, q[2][REMAINDER_LIMBS + 1] = {{0}};
+INLINE void reduce(uint64_t result[2][REMAINDER_LIMBS], const kl_modulus *modulus, const uint8_t *k,
+                   sizes n) {
+    uint64_t words[KL_WORDS] = {0}, q[2][REMAINDER_LIMBS + 1] = {{0}},
+             r[2][REMAINDER_LIMBS] = {{0}};
     int64_t fraction[2];
     int step[2];
-    memcpy(words, k, 8 * modulus->scalar_words);
-    for (int half = 0; half < 2; half++) {
-        quotient(q[half], modulus, half, words);
+    memcpy(words, k, 8 * n.scalar_words);
+    UNROLLED for (int half = 0; half < 2; half++) {
+        quotient(q[half], modulus, half, words, n);
         fraction[half] = (int64_t)q[half][0] >> (64 - FRACTION_BITS);
     }
     nearest(step, fraction[0], fraction[1], modulus->mu);
 
-    memcpy(r[0], words, sizeof r[0]);
-    memset(r[1], 0, sizeof r[1]);
-    for (int half = 0; half < 2; half++) {
-        add_small(q[half] + 1, (fraction[half] < 0) + step[half], limbs);
-        multiply_accumulate(r[0], modulus->matrix[0][half], q[half] + 1, limbs);
-        multiply_accumulate(r[1], modulus->matrix[1][half], q[half] + 1, limbs);
+    memcpy(r[0], words, 8 * n.limbs);
+    UNROLLED for (int half = 0; half < 2; half++) {
+        add_small(q[half] + 1, (fraction[half] < 0) + step[half], n.limbs);
+        multiply_accumulate(r[0], modulus->matrix[0][half], q[half] + 1, n.limbs);
+        multiply_accumulate(r[1], modulus->matrix[1][half], q[half] + 1, n.limbs);
     }
+    memcpy(result[0], r[0], 8 * n.limbs);
+    memcpy(result[1], r[1], 8 * n.limbs);
+}
+
+void kl_reduce_scalar(uint64_t r[2][REMAINDER_LIMBS], const kl_modulus *modulus, const uint8_t *k) {
+    static const sizes nist[] = {{3, 2, 3}, {4, 2, 4}, {5, 3, 4}, {7, 4, 5}, {9, 5, 6}};
+    const sizes n = {modulus->scalar_words, modulus->limbs, modulus->reciprocal_limbs};
+    UNROLLED for (size_t i = 0; i < LENGTH(nist); i++) {
+        if (!memcmp(&n, &nist[i], sizeof n))
+            return reduce(r, modulus, k, nist[i]);
+    }
+    reduce(r, modulus, k, n);
 }

@@ -28,7 +28,7 @@ class KoblitzFastest(Fastest):
     def _products(self) -> FastProducts:
         m, lanes = self._curve.m, self.engine.lanes
         # The digits' sums are joined one at a time, so wide lanes favour fewer digits.
-        single_width = 5 if m > 100 * lanes else 4
+        single_width = 5 if m > 142 * lanes else 4
         batch_width = 6 if m > 300 else 5
         return FastProducts(
             self._scheme(single_width, aligned=False, rows=lanes // 2),

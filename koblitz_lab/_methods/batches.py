@@ -16,7 +16,7 @@ from koblitz_lab._native.library import CData
 from koblitz_lab._native.routes import point_array
 
 # Products in one call to the core. They share each inversion, and Ctrl-C waits for them.
-_BLOCK = 512
+_BLOCK = 336
 _SUM_BLOCK = 2048
 
 MAX_THREADS = 1024
