@@ -1,1 +1,10 @@
-/* Fixed-base combs. */
+/* Fixed-base combs, as functions for a kl_recoder.
+ *
+ * The options are the number of rows w, of columns d, and of columns for each table. The digits 0
+ * and 1 of k are written row by row. Each column that is not zero becomes a term, whose digit is
+ * the column's bits plus 2^w - 1 for each table before its own. Digits beyond the w d places
+ * lengthen the last row, so none is ever lost. */
+
+size_t kl_recode_comb(kl_term *terms, const kl_recoder *, const uint8_t *k, size_t bytes);
+/* The window is that of width 1 with the digit 1. */
+size_t kl_recode_tau_comb(kl_term *terms, const kl_recoder *, const uint8_t *k, size_t bytes);

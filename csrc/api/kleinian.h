@@ -10,6 +10,20 @@ typedef struct {
  * `binary`, that is the window of width 1 with the digit 1, and must outlive it. */
 typedef struct kl_expander kl_expander;
 
+/* Algorithm 2, for norms below 2^bits. */
+kl_expander *kl_greedy_new(int mu, int max_b, int bits);
+
+/* Theorem 4, with blocks of 1 to 60 digits. */
+kl_expander *kl_three_base_new(int mu, const kl_window *binary, int width);
+
+/* A beam search. Digit i is a[i] + b[i] tau; all are odd, the first is 1, and their products with
+ * (tau - mu)^max_b have norms below 2^32. */
+kl_expander *kl_double_base_new(int mu, const kl_window *binary, const int32_t *a, const int32_t *b,
+                                int count, int max_b, int beam);
+
+/* One pass from the low end, which keeps nothing but the element. */
+kl_expander *kl_table_free_new(int mu, int max_b);
+
 /* Algorithm 4, with the table for blocks of 1 to 16 digits, and max_b up to 16. */
 kl_expander *kl_blocking_new(int mu, const kl_window *binary, int width, int max_b);
 /* A blocking expander's terms for one block, below 2^width: at most `width` of them. */

@@ -1,5 +1,7 @@
 /* Single operations by name, so that they can be timed, counted and held to their formulas. */
 
+#include "bench/multiplier.h"
+#include "combs/table_product.h"
 #include "group/systems.h"
 #include "group/xs.h"
 
@@ -12,18 +14,6 @@ typedef union {
 
 /* Keeps the compiler from dropping or merging the repetitions. */
 #define KEEP(object) __asm__ volatile("" : : "r"(&(object)) : "memory")
-
-/* 16 LANES word products with nothing to wait for: the most that this processor can multiply. */
-INLINE void word_products(lanes factors) {
-    slice sum = {0}, left = factors[0];
-    UNROLLED for (int i = 0; i < 16; i++) {
-        sum ^= slice_mul_even(left, factors[i % WORDS]) ^ slice_mul_odd(left, factors[i % WORDS]);
-        if ((i + 1) % WORDS == 0)
-            left ^= factors[i / WORDS % WORDS] + 1;
-    }
-    factors[WORDS - 1] = factors[1];
-    KEEP(sum);
-}
 
 INLINE affine first_two(const operand *p) {
     affine r = {.finite = true};
@@ -43,6 +33,8 @@ static bool repeat(const kl_curve *c, const char *name, uint64_t *state, size_t 
     lanes wide_x, wide_y;
     for (int lane = 0; lane < LANES; lane++)
         lanes_put(wide_x, lane, x), lanes_put(wide_y, lane, y);
+    window_table multiples;
+    window_table_fill(multiples, y);
 
     bool found = false;
 #define OPERATION(label, statement)                                                                \
@@ -62,6 +54,9 @@ static bool repeat(const kl_curve *c, const char *name, uint64_t *state, size_t 
     if (c->powers[0])
         OPERATION("field/multi-sqr", fe_power(c, x, x, c->powers[0]));
     OPERATION("field/invert", fe_invert(c, x, x));
+    OPERATION("table/mul", table_mul(c, x, y, p.element[1]));
+    OPERATION("table/mul-reused", table_mul_reused(c, x, multiples, p.element[1]));
+    OPERATION("table/sqr", table_sqr(c, x, y));
     OPERATION("lanes/mul", lanes_mul(c, wide_x, wide_y, wide_y));
     OPERATION("lanes/sqr", lanes_sqr(c, wide_x, wide_y));
     OPERATION("affine/add", affine_add(c, &u, &u, &v));

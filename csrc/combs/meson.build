@@ -1,1 +1,1 @@
-comb_sources = []
+comb_sources = files('comb.c')

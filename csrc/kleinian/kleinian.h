@@ -37,4 +37,39 @@ INLINE uint64_t image_of_tau(int mu) {
     return t;
 }
 
+INLINE element times_tau(element z, int mu) {
+    return (element){-2 * z.b, z.a + mu * z.b};
+}
+
+INLINE element times_tau_less_mu(element z, int mu) {
+    return (element){-2 * z.b - mu * z.a, z.a};
+}
+
+/* z.a is even. */
+INLINE element over_tau(element z, int mu) {
+    return (element){z.b + mu * (z.a >> 1), -(z.a >> 1)};
+}
+
+INLINE int128 norm(element z, int mu) {
+    return (int128)z.a * (z.a + mu * z.b) + (int128)2 * z.b * z.b;
+}
+
+/* Of a number that is not negative. */
+INLINE int bit_length(int128 n) {
+    return n >> 64 ? 128 - __builtin_clzll(n >> 64) : n ? 64 - __builtin_clzll(n) : 0;
+}
+
+/* The bits of a half, less those that only repeat its sign. */
+INLINE int half_length(const uint64_t *half, size_t limbs) {
+    const uint64_t sign = (int64_t)half[limbs - 1] >> 63;
+    while (limbs > 1 && half[limbs - 1] == sign)
+        limbs--;
+    return 64 * (limbs - 1) + bit_length(half[limbs - 1] ^ sign);
+}
+
+INLINE int long_length(long_element z) {
+    const int a = half_length(z.a, z.limbs), b = half_length(z.b, z.limbs);
+    return MAX(a, b);
+}
+
 #endif

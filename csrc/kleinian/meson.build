@@ -1,1 +1,8 @@
-kleinian_sources = files('blocking.c', 'expander.c')
+kleinian_sources = files(
+  'blocking.c',
+  'double_base.c',
+  'expander.c',
+  'greedy.c',
+  'table_free.c',
+  'three_base.c',
+)

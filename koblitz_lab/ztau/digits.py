@@ -25,3 +25,15 @@ def window_digits(width: int, mu: int, *, aligned: bool = False) -> tuple[ZTau, 
 def native_window(width: int, mu: int, *, aligned: bool = False) -> Window:
     digits = [(digit.a, digit.b) for digit in window_digits(width, mu, aligned=aligned)]
     return Window(digits, mu=mu, width=width, aligned=aligned)
+
+
+@cache
+def two_dimensional_digits(width: int, max_b: int, mu: int) -> tuple[ZTau, ...]:
+    """2^(width − 2) digits whose products with ±(τ − μ)^b, b ≤ max_b, have distinct low ends.
+
+    The powers of τ − μ and their negatives run through the odd residues modulo a power of τ. So
+    digit j is the least residue of (τ − μ)^(j (max_b + 1)), and its products take up the next ones.
+    """
+    count, rows = 2 ** (width - 2), max_b + 1
+    modulus = tau(mu) ** (2 + (count * rows - 1).bit_length())
+    return tuple((tau(mu) - mu) ** (j * rows) % modulus for j in range(count))

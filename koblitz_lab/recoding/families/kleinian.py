@@ -1,10 +1,14 @@
-"""The recoders of Dimitrov et al. (2006) into the bases τ and τ − μ."""
+"""Recoders into the bases τ and τ − μ: those of Dimitrov et al. (2006), and sparser ones."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from numbers import Real
+from typing import Any, ClassVar
 
+from koblitz_lab._checks import integer_in
 from koblitz_lab._native.kleinian import Expander
 from koblitz_lab._plugins import settle
 from koblitz_lab.recoding.expansion import Expansion
@@ -15,19 +19,47 @@ from koblitz_lab.recoding.kleinian import (
     kleinian_expansion,
 )
 from koblitz_lab.recoding.recoder import Setting, TauAdicRecoder
+from koblitz_lab.recoding.terms import Number
+from koblitz_lab.ztau.digits import native_window, two_dimensional_digits
 from koblitz_lab.ztau.ring import ZTau
+
+_MOST_BITS_SEARCHED = 2**14
+_MOST_BLOCK_DIGITS = 60
+_MOST_BEAM = 4096
+_MOST_WIDTH = 8
+
+_expander = lru_cache(maxsize=32)(Expander)
 
 
 class KleinianRecoder(TauAdicRecoder):
-    """A recoder into terms ±τ^a (τ − μ)^b, which runs in the core."""
+    """A recoder into terms digit · τ^a (τ − μ)^b, which runs in the core."""
+
+    bases: ClassVar[int] = 2
+    most_bits: ClassVar[float] = _MOST_BITS_SEARCHED  # of the norm, where the work outgrows it
+
+    max_b: int
 
     @abstractmethod
     def expander(self, mu: int, bits: int) -> Expander:
-        """The recoder in the core, for norms below 2^bits."""
+        """The recoder in the core, for a norm of so many bits."""
+
+    def digits(self, mu: int) -> Sequence[Number]:
+        """One of each pair ±d, starting with 1."""
+        return (1,)
+
+    def rows(self, bits: int) -> list[tuple[int, ...]]:
+        """All the exponents of the bases after τ that norms of up to so many bits can need."""
+        return [(b,) for b in range(self.max_b + 1)]
 
     def expand(self, k: ZTau) -> Expansion:
-        terms = self.expander(k.mu, k.norm().bit_length()).expand((k.a, k.b))
-        return kleinian_expansion(terms, k.mu)
+        bits = k.norm().bit_length()
+        if bits > self.most_bits:
+            raise ValueError(
+                f"the limit for {self.name} is a norm of {self.most_bits} bits, got {bits};"
+                " with curve= the scalar is reduced first"
+            )
+        terms = self.expander(k.mu, bits).expand((k.a, k.b))
+        return kleinian_expansion(terms, k.mu, digits=self.digits(k.mu), bases=self.bases)
 
     def weights(self, scalars: Sequence[Any], setting: Setting) -> list[int]:
         if not (modulus := self.modulus(setting)):
@@ -36,10 +68,29 @@ class KleinianRecoder(TauAdicRecoder):
 
 
 @dataclass(frozen=True)
+class Greedy(KleinianRecoder):
+    """Algorithm 2: take away the nearest term with b ≤ `max_b`, until nothing is left."""
+
+    name = "greedy"
+
+    max_b: int = 6
+
+    def __post_init__(self) -> None:
+        settle(self, max_b=checked_max_b(self.max_b, _MOST_BITS_SEARCHED))
+
+    def expander(self, mu: int, bits: int) -> Expander:
+        return _expander("greedy", mu, self.max_b, 1 << (bits - 1).bit_length())
+
+    def rows(self, bits: int) -> list[tuple[int, ...]]:
+        return super().rows(bits)[: bits + 2]
+
+
+@dataclass(frozen=True)
 class Blocking(KleinianRecoder):
     """Algorithm 4: each block of `w` unsigned digits becomes its entry in `block_table`."""
 
     name = "blocking"
+    most_bits = math.inf
 
     w: int = 10
     max_b: int = 6
@@ -51,4 +102,99 @@ class Blocking(KleinianRecoder):
         return blocking_expander(self.w, self.max_b, mu)
 
 
-RECODERS = [Blocking]
+@dataclass(frozen=True)
+class ThreeBase(KleinianRecoder):
+    """Theorem 4: terms in τ, τ − μ and τ² − μτ − 1, from blocks of ⌈(log₂ N)^`alpha`⌉ digits.
+
+    `max_b` shortens the blocks until no exponent of τ − μ can exceed it.
+    """
+
+    name = "three-base"
+    bases = 3
+    most_bits = math.inf
+
+    alpha: float = 0.367
+    max_b: int = 16
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.alpha, Real):
+            raise TypeError(f"alpha must be a real number, got {type(self.alpha).__name__}")
+        if not 0 < self.alpha < 0.5:
+            raise ValueError(f"alpha must lie between 0 and 1/2, got {self.alpha}")
+        settle(self, alpha=float(self.alpha), max_b=checked_max_b(self.max_b))
+
+    def expander(self, mu: int, bits: int) -> Expander:
+        return _expander("three_base", mu, native_window(1, mu), self._width(bits))
+
+    def rows(self, bits: int) -> list[tuple[int, ...]]:
+        bound = _largest_half(self._width(bits))
+        exponents = range(bound.bit_length() + 1)
+        return [(b, c) for c in exponents for b in exponents if 2 * 2**b * 3**c <= 3 * bound]
+
+    def weights(self, scalars: Sequence[Any], setting: Setting) -> list[int]:
+        """One by one, since the blocks depend on each remainder's norm."""
+        return [self.recode(k, setting).weight for k in scalars]
+
+    def _width(self, bits: int) -> int:
+        width = max(1, min(math.ceil(bits**self.alpha), _MOST_BLOCK_DIGITS))
+        while 2 * 2 ** (self.max_b + 1) <= 3 * _largest_half(width):
+            width -= 1
+        return int(width)
+
+
+@lru_cache(maxsize=_MOST_BLOCK_DIGITS)
+def _largest_half(width: int) -> int:
+    """The most that |c| or |d| can be, for a block c + dτ of this many digits and either μ."""
+    blocks = ([ZTau(0, 1, mu) ** i for i in range(width)] for mu in (1, -1))
+    halves = [[getattr(z, half) for z in powers] for powers in blocks for half in "ab"]
+    return max(sum(max(sign * n, 0) for n in half) for half in halves for sign in (1, -1))
+
+
+@dataclass(frozen=True)
+class DoubleBase(KleinianRecoder):
+    """The sparsest expansion that a search finds, keeping `beam` candidates for each weight.
+
+    Time grows in proportion to `beam`. A window of width `w` has 2^(w − 2) digits and their
+    negatives, as many as wtnaf's; for w = 2 they are ±1.
+    """
+
+    name = "double-base"
+
+    max_b: int = 6
+    beam: int = 64
+    w: int = 2
+
+    def __post_init__(self) -> None:
+        settle(
+            self,
+            max_b=checked_max_b(self.max_b),
+            beam=integer_in(self.beam, "the beam", 1, _MOST_BEAM),
+            w=integer_in(self.w, "the window width w", 2, _MOST_WIDTH),
+        )
+
+    def digits(self, mu: int) -> Sequence[Number]:
+        return (1, *two_dimensional_digits(self.w, self.max_b, mu)[1:])
+
+    def expander(self, mu: int, bits: int) -> Expander:
+        digits = two_dimensional_digits(self.w, self.max_b, mu)
+        halves = tuple(d.a for d in digits), tuple(d.b for d in digits)
+        binary = native_window(1, mu)
+        return _expander("double_base", mu, binary, *halves, len(digits), self.max_b, self.beam)
+
+
+@dataclass(frozen=True)
+class TableFree(KleinianRecoder):
+    """From the low end, the term with b ≤ `max_b` that clears the most places. It has no table."""
+
+    name = "table-free"
+
+    max_b: int = 6
+
+    def __post_init__(self) -> None:
+        settle(self, max_b=checked_max_b(self.max_b))
+
+    def expander(self, mu: int, bits: int) -> Expander:
+        return _expander("table_free", mu, self.max_b)
+
+
+RECODERS = [Greedy, Blocking, ThreeBase, DoubleBase, TableFree]
