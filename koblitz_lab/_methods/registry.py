@@ -7,10 +7,13 @@ from typing import Any
 from koblitz_lab._checks import one_of
 from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.named import checked_curve
-from koblitz_lab._curves.point import Point, Scalar, common_curve, wrap
+from koblitz_lab._curves.point import Point, Scalar, common_curve, open_short_cut, wrap
+from koblitz_lab._methods.kleinian import KleinianMethod
 from koblitz_lab._methods.method import Method, RecoderMethod
+from koblitz_lab._native import _point_type
 from koblitz_lab._plugins import collect, configure
-from koblitz_lab.recoding.registry import RecoderLike, checked_scalar, recoders, resolve
+from koblitz_lab.recoding.families.kleinian import KleinianRecoder
+from koblitz_lab.recoding.registry import RecoderLike, built_in, checked_scalar, recoders, resolve
 
 
 @cache
@@ -23,8 +26,12 @@ def resolve_method(method: RecoderLike, options: Mapping[str, Any]) -> Method:
         one_of(method, "method", [*recoders(), *_built_in()])
         if method in _built_in():
             return configure(_built_in()[method], method, options)
-    recoder_options = {name: value for name, value in options.items() if name != "coordinates"}
-    return RecoderMethod(resolve(method, recoder_options), options.get("coordinates"))
+    rest = dict(options)
+    coordinates = rest.pop("coordinates", None)
+    if not callable(method) and issubclass(kind := built_in()[method], KleinianRecoder):
+        evaluation = rest.pop("evaluation", kind.evaluation)
+        return KleinianMethod(configure(kind, method, rest), coordinates, evaluation)
+    return RecoderMethod(resolve(method, rest), coordinates)
 
 
 def methods(curve: Curve | str) -> list[str]:
@@ -63,6 +70,8 @@ def multiply_add(
     k: Scalar, P: Point, l: Scalar, Q: Point, *, method: RecoderLike | None = None, **options: Any
 ) -> Point:
     """kP + lQ by a named method or the user's own joint recoder; without either, by the fastest."""
+    if method is None and not options and (product := _point_type.multiply_add(k, P, l, Q)):
+        return product
     curve = common_curve([P, Q])
     if method is not None:
         chosen = resolve_method(method, options)
@@ -76,7 +85,9 @@ def multiply_add(
     fastest = curve._fastest()
     table, k = (fastest.generator_table, k % curve.order) if P._is_generator else (None, k)
     scalars = fastest.scalar(k), fastest.scalar(l)
-    return wrap(curve, fastest.products.multiply_add(table, P._raw, scalars[0], Q._raw, scalars[1]))
+    raw = fastest.products.multiply_add(table, P._raw, scalars[0], Q._raw, scalars[1])
+    open_short_cut(curve)
+    return wrap(curve, raw)
 
 
 def _refuse(options: Mapping[str, Any]) -> None:

@@ -6,13 +6,13 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple, Self
 
-from koblitz_lab._checks import integer_in
+from koblitz_lab._checks import integer_in, one_of
 from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.point import Point, common_curve, wrap
 from koblitz_lab.recoding import display
-from koblitz_lab.recoding.tape import compile_terms
+from koblitz_lab.recoding.tape import EVALUATIONS, compile_terms
 from koblitz_lab.recoding.terms import Digit, Number, Term, number, parts
-from koblitz_lab.ztau.ring import ZTau
+from koblitz_lab.ztau.ring import ZTau, tau
 
 MAX_EXPONENT = 2**22
 
@@ -95,10 +95,24 @@ class Expansion:
         ]
         return tuple(sums) if self._arity else sums[0]
 
-    def apply(self, *points: Point, coordinates: str | None = None) -> Point:
-        """The value times a point; for a joint expansion, the sum of both products."""
+    def apply(
+        self, *points: Point, coordinates: str | None = None, evaluation: str = "interleaved"
+    ) -> Point:
+        """The value times a point; for a joint expansion, the sum of both products.
+
+        With several bases, `evaluation` may be "rows", which sums each row apart. For τ and τ − μ
+        it may be "horner", which joins the rows by doublings and tabulates the digits alone.
+        """
         curve = self._check_points(points)
-        table, steps = compile_terms(self.bases, self.terms, len(points))
+        if one_of(evaluation, "evaluation", EVALUATIONS) == "horner":
+            mu = curve._frobenius_mu("the evaluation 'horner'")
+            if self.bases != (tau(mu), tau(mu) - mu):
+                given = ", ".join(map(str, self.bases))
+                raise ValueError(
+                    f"the evaluation 'horner' needs the bases τ and τ − μ, got {given}"
+                )
+        degree = curve.field.order.bit_length() - 1
+        table, steps = compile_terms(self.bases, self.terms, len(points), evaluation, degree)
         inputs = [point._raw for point in points]
         return wrap(
             curve, curve._engine().run_tape(inputs, table, steps, curve._coordinates(coordinates))
@@ -106,6 +120,9 @@ class Expansion:
 
     def __repr__(self) -> str:
         return display.summary(self)
+
+    def _repr_html_(self) -> str | None:
+        return display.drawing(self)
 
     @classmethod
     def _trusted(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import overload
 
 from koblitz_lab._checks import integer_in
@@ -10,22 +10,28 @@ from koblitz_lab._native.kleinian import Expander, RawTerm
 from koblitz_lab.recoding.expansion import Expansion
 from koblitz_lab.recoding.terms import Number, Term
 from koblitz_lab.ztau.digits import MAX_WIDTH, native_window
-from koblitz_lab.ztau.ring import checked_mu, tau
+from koblitz_lab.ztau.ring import ZTau, checked_mu, tau
 
 MAX_B = 16
+
+
+@cache
+def kleinian_bases(mu: int) -> tuple[ZTau, ZTau, ZTau]:
+    """τ, τ − μ and τ² − μτ − 1. The last one is −3."""
+    t = tau(mu)
+    return t, t - mu, t * (t - mu) - 1
 
 
 def kleinian_expansion(
     raw_terms: Iterable[RawTerm], mu: int, *, digits: Sequence[Number] = (1,), bases: int = 2
 ) -> Expansion:
-    """The expansion for terms from the core, in τ, τ − μ and perhaps τ² − μτ − 1."""
-    t = tau(mu)
+    """The expansion for terms from the core, in the first two or three of those bases."""
     terms = [
         Term(digits[ref - 1] if ref > 0 else -digits[-ref - 1], tuple(exponents[:bases]))
         for ref, *exponents in raw_terms
     ]
     terms.sort(key=lambda term: term.exponents[::-1])
-    return Expansion._trusted((t, t - mu, t * (t - mu) - 1)[:bases], terms)
+    return Expansion._trusted(kleinian_bases(mu)[:bases], terms)
 
 
 def checked_block_width(w: object) -> int:

@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import cast
 
 from koblitz_lab._checks import integer, integer_in
 from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.koblitz import KoblitzCurve
 from koblitz_lab._curves.point import Point, wrap
+from koblitz_lab._methods.cached_tables import generator_table
 from koblitz_lab._methods.method import Method, scheme_for, setting_at
-from koblitz_lab._native.counting import uncounted
-from koblitz_lab._native.library import CData
-from koblitz_lab._native.schemes import Product, Scheme, sum_products
+from koblitz_lab._native.schemes import Product, sum_products
 from koblitz_lab._plugins import settle
 from koblitz_lab.recoding.families.tau_naf import WindowTauNaf
 from koblitz_lab.recoding.terms import Number
@@ -71,15 +69,9 @@ class Aranha(Method):
                 rows,
                 curve.m // rows,
             )
-            table = _generator_table(scheme, curve) if point._is_generator else None
+            table = generator_table(scheme, point)
             products.append(Product(scheme, integer(k, "aranha's scalar"), point._raw, table))
         return products
-
-
-@lru_cache(maxsize=32)
-def _generator_table(scheme: Scheme, curve: Curve) -> CData:
-    with uncounted():
-        return scheme.table(curve.G._raw)
 
 
 METHODS = [Aranha]

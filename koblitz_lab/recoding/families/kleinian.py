@@ -35,6 +35,7 @@ class KleinianRecoder(TauAdicRecoder):
     """A recoder into terms digit · τ^a (τ − μ)^b, which runs in the core."""
 
     bases: ClassVar[int] = 2
+    evaluation: ClassVar[str] = "rows"  # its method's default: Algorithm 1
     most_bits: ClassVar[float] = _MOST_BITS_SEARCHED  # of the norm, where the work outgrows it
 
     max_b: int
@@ -159,9 +160,10 @@ class DoubleBase(KleinianRecoder):
     """
 
     name = "double-base"
+    evaluation = "interleaved"
 
     max_b: int = 6
-    beam: int = 64
+    beam: int = 32
     w: int = 2
 
     def __post_init__(self) -> None:
@@ -187,6 +189,7 @@ class TableFree(KleinianRecoder):
     """From the low end, the term with b ≤ `max_b` that clears the most places. It has no table."""
 
     name = "table-free"
+    evaluation = "interleaved"
 
     max_b: int = 6
 
