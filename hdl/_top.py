@@ -16,7 +16,7 @@ class Top(wiring.Component):
         point = stream.Signature(point_layout(design.curve.m))
         trace = {
             "called": Out(1),
-            "routine": Out(range(len(design.microcode.routines))),
+            "routine": Out(range(len(design.routines()))),
             "taken": Out(1),
             "symbol": Out(design.symbol_layout.size),
         }

@@ -96,19 +96,20 @@ class Datapath(wiring.Component):
     def _sequence(self, m: Module) -> tuple[data.View, data.View]:
         """This cycle's instruction, and the terms of the call that it belongs to."""
         microcode, call = self._microcode, self.call
-        contents = microcode.rom
-        m.submodules.rom = rom = Memory(shape=microcode.layout, depth=len(contents), init=contents)
+        layout, contents = microcode.layout, microcode.rom
+        m.submodules.rom = rom = Memory(shape=layout.size, depth=len(contents), init=contents)
         fetch = rom.read_port()
+        order = data.View(layout, fetch.data)
 
         following = Signal.like(fetch.addr)
         started = Signal()  # a memory's output has no reset, so this stands in for one
         terms = Signal.like(call.payload.terms)
         entry = Array(map(microcode.entry, microcode.routines))[call.payload.routine]
         m.d.comb += [
-            call.ready.eq(~(fetch.data.more & started)),
+            call.ready.eq(~(order.more & started)),
             fetch.addr.eq(Mux(call.ready, Mux(call.valid, entry, 0), following)),
         ]
         m.d.sync += [following.eq(fetch.addr + 1), started.eq(1)]
         with m.If(call.ready):
             m.d.sync += terms.eq(call.payload.terms)
-        return fetch.data, terms
+        return order, terms

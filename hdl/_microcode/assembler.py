@@ -26,8 +26,9 @@ class Microcode:
         return self.machine.instruction_layout(self.words)
 
     @property
-    def rom(self) -> list[Instruction]:
-        return [{}, *(instruction for code in self.routines.values() for instruction in code)]
+    def rom(self) -> list[int]:
+        layout = self.layout
+        return [0, *(layout.const(i).as_bits() for code in self.routines.values() for i in code)]
 
     def number(self, routine: str) -> int:
         return list(self.routines).index(routine)

@@ -6,12 +6,31 @@
 // Times are in picoseconds, and payloads in hexadecimal. A seed other than 0 makes all three
 // streams stall at random. PATIENCE is the most cycles of either clock to wait for a product.
 
-#include "design.h"
-
-#include <cxxrtl/cxxrtl_vcd.h>
-
 #include <cstdio>
+#include <iostream>
 #include <random>
+
+// CXXRTL has thousands of operations inlined into one function, which takes minutes to optimise.
+// So the operations are optimised, and the design only calls them; but each of its longest
+// statements, the multipliers' sums, is optimised as a function of its own.
+#define __always_inline__ __unused__
+#include <cxxrtl/cxxrtl_vcd.h>
+#ifdef __clang__
+#pragma clang optimize off
+#define APART(...) __VA_ARGS__
+#else
+#define APART(...)                                                                                 \
+    [&]() __attribute__((optimize("O1", "inline", "peel-loops"), flatten, noinline)) {             \
+        __VA_ARGS__                                                                                \
+    }();
+#pragma GCC optimize("O0")
+#endif
+#include "design.h"
+#ifdef __clang__
+#pragma clang optimize on
+#else
+#pragma GCC reset_options
+#endif
 
 namespace {
 
@@ -39,7 +58,9 @@ template <size_t Bits> const cxxrtl::value<Bits> &now(const cxxrtl::value<Bits> 
     return port;
 }
 
-template <class Port> bool high(const Port &port) { return !now(port).is_zero(); }
+template <class Port> bool high(const Port &port) {
+    return !now(port).is_zero();
+}
 
 struct Clock {
     uint64_t half_period;
@@ -66,8 +87,12 @@ struct Bench {
     unsigned seed = 0;
     std::minstd_rand random;
 
-    bool done() { return products == points.size() && !converter_cycles; }
-    bool willing() { return !seed || random() % 256 == 0; }
+    bool done() {
+        return products == points.size() && !converter_cycles;
+    }
+    bool willing() {
+        return !seed || random() % 256 == 0;
+    }
 
     // Each watcher looks at the ports just before a rising edge.
     void watch_converter() {
@@ -115,8 +140,8 @@ int main(int argc, char **argv) {
     auto &top = bench.top;
     Clock clock{std::stoull(argv[1])}, converter_clock{std::stoull(argv[2])};
     bench.random.seed(bench.seed = std::stoul(argv[3]));
-    uint64_t patience = std::stoull(argv[4]) * 2 *
-                        std::max(clock.half_period, converter_clock.half_period);
+    uint64_t patience =
+        std::stoull(argv[4]) * 2 * std::max(clock.half_period, converter_clock.half_period);
     for (std::string scalar, point; std::cin >> scalar >> point;) {
         bench.scalars.push_back(scalar);
         bench.points.push_back(point);
@@ -139,13 +164,17 @@ int main(int argc, char **argv) {
         size_t scalars_sent = bench.scalars_sent, points_sent = bench.points_sent;
         size_t products = bench.products;
         bool rises = clock.advance(time), converter_rises = converter_clock.advance(time);
+        top.p_clk.set(clock.level);
+        top.p_converter__clk.set(converter_clock.level);
+
+        // Between eval and commit, every port still has its value from before the edge.
+        if ((rises || converter_rises) && !top.eval())
+            return fputs("the design does not settle in one pass\n", stderr), 1;
         if (rises && !resetting)
             bench.watch_processor(clock.cycles);
         if (converter_rises && !resetting)
             bench.watch_converter();
-        top.p_clk.set(clock.level);
-        top.p_converter__clk.set(converter_clock.level);
-        top.step();
+        top.commit();
 
         resetting = clock.cycles < 2 || converter_clock.cycles < 2;
         top.p_rst.set(resetting);
@@ -159,7 +188,6 @@ int main(int argc, char **argv) {
             bench.offer(top.p_scalar____valid, top.p_scalar____payload, bench.scalars,
                         bench.scalars_sent, bench.scalars_sent > scalars_sent);
 
-        // Otherwise the outputs settle at the falling edge, which is soon enough for a watcher.
         if (vcd) {
             top.step();
             waves.sample(time);

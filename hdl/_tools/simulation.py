@@ -2,9 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import pairwise
 from numbers import Real
 from pathlib import Path
@@ -16,7 +15,7 @@ from koblitz_lab.hdl._design import Design
 from koblitz_lab.hdl._processor import Processor, design_of
 from koblitz_lab.hdl._tools.host import payload_point, point_payload, scalar_payload
 from koblitz_lab.hdl._tools.programs import run
-from koblitz_lab.hdl._tools.simulator import compile_simulator
+from koblitz_lab.hdl._tools.simulator import simulator
 from koblitz_lab.hdl._top import Top
 
 PAPER_CLOCKS = 128, 88  # of the field processor and the converter, in MHz
@@ -77,11 +76,11 @@ def simulate_many(
     if len(payloads) != len(scalars):
         raise ValueError(f"got {len(scalars)} scalars but {len(payloads)} points")
     seed = 0 if stall_seed is None else 1 + integer_in(stall_seed, "stall_seed", 0, 2**30)
-    half_periods = _half_periods(clocks)
+    _half_periods(clocks)  # bad clocks or a bad path fail here, and not after compiling
     waves = None if vcd is None else Path(vcd)
     if waves:
-        waves.write_bytes(b"")  # a bad path fails here, and not after compiling
-    return drive(_simulator(design), design, scalars, payloads, half_periods, seed, waves)
+        waves.write_bytes(b"")
+    return drive(simulator(Top, design), design, scalars, payloads, clocks, seed, waves)
 
 
 def drive(
@@ -89,14 +88,19 @@ def drive(
     design: Design,
     scalars: Sequence[int],
     points: Sequence[int],
-    half_periods: tuple[int, int],
+    clocks: tuple[float, float] = PAPER_CLOCKS,
     stall_seed: int = 0,
     vcd: Path | None = None,
 ) -> list[Run]:
     """Feed payloads to a compiled simulator, and read its events."""
-    names = list(design.microcode.routines)
-    patience = 10_000 + design.curve.m * len(design.microcode.rom)
-    command = [program, *half_periods, stall_seed, patience, *([vcd] if vcd else [])]
+    names = list(design.routines())
+    command = [
+        program,
+        *_half_periods(clocks),
+        stall_seed,
+        patience(design),
+        *([vcd] if vcd else []),
+    ]
     feed = "".join(f"{k:x} {point:x}\n" for k, point in zip(scalars, points, strict=True))
 
     conversions: list[int] = []
@@ -117,22 +121,16 @@ def drive(
     return runs
 
 
+def patience(design: Design) -> int:
+    """Far more cycles than any product takes: only a fault makes a test bench wait so long."""
+    return 20_000 + 40 * design.curve.m * design.machine.multiplier_latency
+
+
 def _half_periods(clocks: tuple[float, float]) -> tuple[int, int]:
     """In picoseconds."""
-    rates = list(clocks) if isinstance(clocks, Iterable) else []
+    rates = list(clocks) if isinstance(clocks, Collection) else []
     if len(rates) != 2 or not all(isinstance(rate, Real) for rate in rates):
         raise TypeError(f"clocks must be two rates in MHz, got {clocks!r:.60}")
     if not all(1 <= rate <= 1000 for rate in rates):
         raise ValueError(f"each clock must be from 1 to 1000 MHz, got {clocks}")
     return round(500_000 / rates[0]), round(500_000 / rates[1])
-
-
-def _simulator(design: Design) -> Path:
-    if not _compiled(design).exists():  # the cache has been emptied since
-        _compiled.cache_clear()
-    return _compiled(design)
-
-
-@cache
-def _compiled(design: Design) -> Path:
-    return compile_simulator(Top(design))
