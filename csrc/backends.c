@@ -1,5 +1,8 @@
 #include "backends.h"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 #if defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
 #endif
@@ -89,6 +92,16 @@ const char *kl_backend_name(int index) {
 bool kl_backend_usable(const char *name) {
     return usable_backend(name);
 }
+
+#ifdef __x86_64__
+bool kl_backend_has_mulx(const char *name) {
+    const backend *b = usable_backend(name);
+    const unsigned wanted = bit_BMI | bit_BMI2 | bit_ADX;
+    unsigned eax, ebx, ecx, edx; /* not every compiler's own test knows ADX */
+    return b && b->usable != always && __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) &&
+           (ebx & wanted) == wanted;
+}
+#endif
 
 const kl_engine *kl_binary_engine(const char *name, int m) {
     const backend *b = usable_backend(name);

@@ -8,4 +8,7 @@
  * the engine assumes NIST's polynomial. */
 const kl_engine *kl_binary_engine(const char *backend, int m);
 
+/* Whether the back end may use MULX and ADX for prime fields, and the processor has them. */
+bool kl_backend_has_mulx(const char *backend);
+
 #endif

@@ -85,6 +85,7 @@ foreach name, backend : backends
   endforeach
 endforeach
 
+subdir('prime')
 subdir('recode')
 subdir('combs')
 subdir('kleinian')
@@ -97,6 +98,7 @@ core = declare_dependency(
     'backends.c',
     'counting.c',
     'bench/timing.c',
+    'prime/curve.c',
     recode_sources + comb_sources + kleinian_sources,
     link_with: engines,
     gnu_symbol_visibility: 'hidden',

@@ -12,7 +12,8 @@ typedef struct kl_power kl_power; /* the map x -> x^(2^n), as a table */
 typedef struct kl_table kl_table; /* the multiples of one point that a scheme needs */
 typedef struct kl_radix_table kl_radix_table;
 
-/* y^2 + xy = x^3 + a x^2 + 1 over GF(2^m), for odd m below 64 KL_WORDS. */
+/* y^2 + xy = x^3 + a x^2 + 1 over GF(2^m), for odd m below 64 KL_WORDS. A prime curve starts with
+ * this too, and sets only the engine and m: one more than the bits of p, so that any order fits. */
 typedef struct {
     const kl_engine *engine;
     int m, a;
@@ -46,12 +47,13 @@ typedef enum {
     KL_FIELD_MUL,
     KL_FIELD_SQR,
     KL_FIELD_INVERT, /* of zero: zero */
-    KL_FIELD_SQRT,
+    KL_FIELD_SQRT,   /* this and the rest in binary fields only */
     KL_FIELD_TRACE,
     KL_FIELD_HALF_TRACE
 } kl_field_op;
 
-/* The core of one back end for one field. Release whatever its functions return with kl_free. */
+/* The core of one back end for one field. Release whatever its functions return with kl_free.
+ * A prime engine has no power_new, in_subgroup or frobenius; a binary one has no direct methods. */
 struct kl_engine {
     int lanes;
 
@@ -72,9 +74,14 @@ struct kl_engine {
     kl_table *(*table_new)(const kl_scheme *, const kl_point *);
     bool (*sum_products)(kl_point *r, const kl_product *products, int count);
     kl_point (*ladder)(const kl_curve *, const kl_point *, const uint8_t *k, size_t bytes);
+    /* 2^n2 (2^n1 P + Q), with one inversion. */
+    kl_point (*direct_double)(const kl_curve *, const kl_point *p, int n1, const kl_point *q,
+                              int n2);
+    /* The wMOF on direct_double. The scheme is the wMOF's, in affine coordinates. */
+    bool (*multiply_direct)(kl_point *r, const kl_product *);
 
-    /* The fastest methods, right for every point. Scalars have ceil(m / 64) words. The schemes
-     * reduce modulo tau^m - 1; multiply/single.h and multiply/batch.h say what else they need. */
+    /* The fastest methods, right for every point. Scalars have ceil(m / 64) words. Binary schemes
+     * reduce modulo tau^m - 1; single.h and batch.h say what else the schemes need. */
     kl_point (*multiply)(const kl_scheme *, const kl_point *, const uint8_t *k);
     /* For scalars below 2^bits, and a point whose order is an odd prime above 2^(width - 1). */
     kl_radix_table *(*radix_table_new)(const kl_curve *, const kl_point *, int bits, int width);
@@ -102,6 +109,9 @@ bool kl_backend_usable(const char *backend); /* on this processor */
 
 /* NULL also if the back end is not usable. */
 kl_curve *kl_curve_new(const char *backend, int m, int a, const int *tail, int tail_terms);
+/* y^2 = x^3 + a x + b modulo an odd prime p of at most 576 bits. Each has KL_WORDS words. */
+kl_curve *kl_prime_curve_new(const char *backend, const uint8_t *p, const uint8_t *a,
+                             const uint8_t *b);
 void kl_curve_free(kl_curve *);
 void kl_free(void *);
 

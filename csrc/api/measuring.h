@@ -12,5 +12,7 @@ void kl_counts_take(kl_counts *counts, kl_counts *inside_inversions);
 double kl_time_operation(const kl_curve *, const char *operation, uint64_t *state, size_t times);
 double kl_time_recode(const kl_recoder *, const uint8_t *scalars, size_t bytes, size_t count);
 double kl_time_sums(const kl_product *products, int products_each, size_t count);
+double kl_time_direct(const kl_product *products, size_t count);
+double kl_time_tables(const kl_scheme *, const kl_point *points, size_t count);
 double kl_time_multiply(const kl_scheme *, const kl_point *, const uint8_t *scalars, size_t count);
 double kl_time_cycles(size_t cycles); /* of the processor's own clock; a multiple of 8 */

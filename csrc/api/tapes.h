@@ -36,4 +36,4 @@ typedef struct {
     int32_t accumulator, argument;
 } kl_step;
 
-typedef enum { KL_AFFINE, KL_LOPEZ_DAHAB, KL_LAMBDA } kl_coordinates;
+typedef enum { KL_AFFINE, KL_LOPEZ_DAHAB, KL_LAMBDA, KL_JACOBIAN } kl_coordinates;

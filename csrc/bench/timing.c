@@ -44,6 +44,27 @@ double kl_time_sums(const kl_product *products, int products_each, size_t count)
     return nanoseconds_since(start);
 }
 
+double kl_time_direct(const kl_product *products, size_t count) {
+    const struct timespec start = now();
+    for (size_t i = 0; i < count; i++) {
+        kl_point r;
+        if (!products[i].scheme->curve->engine->multiply_direct(&r, &products[i]))
+            return -1;
+    }
+    return nanoseconds_since(start);
+}
+
+double kl_time_tables(const kl_scheme *scheme, const kl_point *points, size_t count) {
+    const struct timespec start = now();
+    for (size_t i = 0; i < count; i++) {
+        kl_table *table = scheme->curve->engine->table_new(scheme, &points[i]);
+        if (!table)
+            return -1;
+        free(table);
+    }
+    return nanoseconds_since(start);
+}
+
 double kl_time_multiply(const kl_scheme *scheme, const kl_point *points, const uint8_t *scalars,
                         size_t count) {
     const struct timespec start = now();

@@ -3,7 +3,11 @@
 #ifndef KL_GROUP_COORDINATES_H
 #define KL_GROUP_COORDINATES_H
 
+#ifdef KL_PRIME
+#include "prime/affine.h"
+#else
 #include "group/affine.h"
+#endif
 
 /* In every system, z = 0 is the point at infinity. */
 typedef struct {
@@ -25,6 +29,29 @@ INLINE bool projective_is_infinite(const projective *p) {
     return fe_is_zero(p->z);
 }
 
+#ifdef KL_PRIME
+INLINE void projective_clear(projective *p) {
+    fe_clear(p->z);
+}
+
+INLINE void projective_import(const kl_curve *c, projective *r, const affine *p) {
+    fe_copy(r->x, p->x);
+    fe_copy(r->y, p->y);
+    fe_copy(r->z, PRIME(c)->one);
+    if (!p->finite)
+        projective_clear(r);
+}
+
+#define projective_from_affine(r, p) projective_import(c, r, p) /* like affine_load */
+
+/* The identity, in a prime field. */
+static void projective_frobenius(UNUSED const kl_curve *c, UNUSED projective *p, UNUSED int times) {
+}
+#else
+INLINE void projective_clear(projective *p) {
+    fe_set_bit(p->z, 0);
+}
+
 INLINE void projective_from_affine(projective *r, const affine *p) {
     fe_copy(r->x, p->x);
     fe_copy(r->y, p->y);
@@ -42,5 +69,6 @@ static void projective_frobenius(const kl_curve *c, projective *p, int times) {
         fe_sqr_inline(c, p->z, p->z);
     }
 }
+#endif
 
 #endif

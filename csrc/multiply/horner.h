@@ -83,7 +83,7 @@ static bool sum_products(kl_point *r, const kl_product *products, int count) {
         capacity += TERM_CAPACITY(products[i].bytes);
     kl_term *terms = malloc(capacity * sizeof *terms);
     addend *addends = malloc(capacity * sizeof *addends);
-    kl_table **built = calloc(count, sizeof *built);
+    kl_table **built = calloc((unsigned)count, sizeof *built);
     schedule plan = {malloc(capacity * sizeof *plan.at_step), addends, 0};
 
     bool ok = terms && addends && built && plan.at_step;

@@ -39,7 +39,7 @@ static void run_step(const kl_curve *c, const coordinates *system, projective *a
     case KL_FROBENIUS:
         return system->frobenius(c, p, step.argument);
     case KL_CLEAR:
-        return fe_set_bit(p->z, 0);
+        return projective_clear(p);
     }
 }
 

@@ -10,7 +10,7 @@ from koblitz_lab._checks import integer, one_of
 from koblitz_lab._curves import sec1
 from koblitz_lab._curves.fastest import Fastest
 from koblitz_lab._curves.point import Point, wrap
-from koblitz_lab._native.backends import backend, current_backend
+from koblitz_lab._native.backends import current_backend
 from koblitz_lab._native.counting import uncounted
 from koblitz_lab._native.engine import Engine
 from koblitz_lab._native.points import RawPoint, raw_coordinates, raw_point
@@ -21,7 +21,7 @@ _MOST_POINTS_LISTED = 2**20
 
 
 class Curve(ABC):
-    """An elliptic curve. `kl.curve` and `kl.koblitz_curve` make one."""
+    """An elliptic curve. `kl.curve`, `kl.koblitz_curve` and `kl.prime_curve` make one."""
 
     _coordinate_systems: Sequence[str]  # the default first
 
@@ -126,6 +126,10 @@ class Curve(ABC):
     @abstractmethod
     def _open(self, backend: str) -> Fastest: ...
 
+    def _fitted(self, k: int, point: Point) -> tuple[int, Point]:
+        """The same product, with a scalar that `Fastest.scalar` takes."""
+        return k, point
+
     def _frobenius_mu(self, need: str) -> int:
         """μ, for something that needs the Frobenius map."""
         raise ValueError(f"{need} needs a Koblitz curve, and {self.name} is not one")
@@ -146,11 +150,6 @@ class Curve(ABC):
 
     def _on(self, backend: str) -> Fastest:
         return self._opened.get(backend) or self._opened.setdefault(backend, self._open(backend))
-
-    @cached_property
-    def _usual(self) -> Fastest:
-        """`_fastest()` where no block has chosen a back end; `k * P` has no time for more."""
-        return self._on(backend())
 
     def _fastest(self) -> Fastest:
         return self._on(current_backend())

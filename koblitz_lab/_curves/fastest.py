@@ -20,7 +20,7 @@ class Fastest(ABC):
 
     @abstractmethod
     def scalar(self, k: int) -> bytes:
-        """Any integer as `scalar_bytes` bytes that act on every point as it does."""
+        """`scalar_bytes` bytes that act on every point as k does. k is from `Curve._fitted`."""
 
     @cached_property
     def products(self) -> FastProducts:

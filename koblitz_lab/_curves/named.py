@@ -9,6 +9,8 @@ from koblitz_lab._checks import unknown_name
 from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.koblitz import koblitz_curve
 from koblitz_lab._curves.nist_koblitz import GENERATORS
+from koblitz_lab._curves.prime import standard_curve
+from koblitz_lab._curves.standard_primes import PARAMETERS
 
 
 class Standard(NamedTuple):
@@ -25,6 +27,9 @@ class Standard(NamedTuple):
 STANDARDS = [
     Standard(f"K-{m}", f"sect{m}k1", partial(koblitz_curve, m, a), (f"nistk{m}",))
     for m, a in GENERATORS
+] + [
+    Standard(name, curve.aliases[0], partial(standard_curve, name), curve.aliases[1:])
+    for name, curve in PARAMETERS.items()
 ]
 
 

@@ -116,7 +116,8 @@ class Point(NativePoint):
         if self._is_generator:
             product = fastest.generator_table.multiply(fastest.scalar(scalar % curve.order))
         else:
-            product = fastest.products.multiply(self._raw, fastest.scalar(scalar))
+            scalar, point = curve._fitted(scalar, self)
+            product = fastest.products.multiply(point._raw, fastest.scalar(scalar))
         open_short_cut(curve)
         return wrap(curve, product)
 

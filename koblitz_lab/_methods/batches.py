@@ -45,7 +45,7 @@ def multiply_many(
         if work.of_generator:
             fastest.generator_table.multiply_many(target, block.scalars, len(block.points))
         else:
-            fastest.products.multiply_many(target, list(block.points), block.scalars)
+            fastest.products.multiply_many(target, block.points, block.scalars)
 
     _run_all(run, work.blocks(_BLOCK, threads), 1 if current_backend() == COUNTING else threads)
     return PointArray(work.curve, rows)
@@ -64,7 +64,7 @@ def multiply_sum(ks: Iterable[Any], points: Point | Iterable[Point]) -> Point:
     products = work.curve._fastest().products
     total = work.curve.infinity
     for block in work.blocks(_SUM_BLOCK, 1):
-        total += wrap(work.curve, products.multiply_sum(list(block.points), block.scalars))
+        total += wrap(work.curve, products.multiply_sum(block.points, block.scalars))
     return total
 
 
@@ -102,7 +102,7 @@ class _Work:
             ks, ps = list(islice(scalars, length)), list(islice(points, length))
             if len(ks) != length or len(ps) != length:
                 raise ValueError("a sequence ended before its stated length")
-            yield _Block(start, self._raw_points(ps, start), self._scalar_bytes(ks, start))
+            yield self._block(start, ks, ps)
 
     def _raw_points(self, points: list[Any], start: int) -> CData:
         array = point_array(tuple(points), self.curve)
@@ -110,21 +110,24 @@ class _Work:
             _each(lambda p: common_curve([curve.infinity, p]), points, "point", start)
         return array
 
-    def _scalar_bytes(self, ks: list[Any], start: int) -> bytes:
+    def _block(self, start: int, ks: list[Any], points: list[Any]) -> _Block:
         assert self.curve
-        fastest = self.curve._fastest()
+        array, fastest = self._raw_points(points, start), self.curve._fastest()
         size = fastest.scalar_bytes
         if not self.of_generator:
             try:
-                return b"".join([int.to_bytes(k, size, "little") for k in ks])
+                return _Block(start, array, b"".join([int.to_bytes(k, size, "little") for k in ks]))
             except (TypeError, OverflowError):
                 pass  # some are negative, huge, or not plain ints
         if set(map(type, ks)) != {int}:
             ks = _each(lambda k: integer(k, "it"), ks, "scalar", start)
         if self.of_generator:
             order = self.curve.order
-            return b"".join([(k % order).to_bytes(size, "little") for k in ks])
-        return b"".join(map(fastest.scalar, ks))
+            return _Block(
+                start, array, b"".join([(k % order).to_bytes(size, "little") for k in ks])
+            )
+        fitted, bases = zip(*map(self.curve._fitted, ks, points), strict=True)
+        return _Block(start, point_array(bases, self.curve), b"".join(map(fastest.scalar, fitted)))
 
 
 def _sized(values: Any, name: str) -> Sequence[Any]:

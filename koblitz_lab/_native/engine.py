@@ -7,7 +7,7 @@ from koblitz_lab._native.backends import COUNTING
 from koblitz_lab._native.counting import counted, uncounted
 from koblitz_lab._native.library import ELEMENT_BYTES, CData, check_memory, ffi, lib, owned
 from koblitz_lab._native.points import RawPoint, new_point, words_to_int
-from koblitz_lab._native.tapes import Step, TableTape, coordinates_code
+from koblitz_lab._native.tapes import Op, Step, TableTape, coordinates_code
 
 MAX_DEGREE = 8 * ELEMENT_BYTES - 1
 
@@ -29,6 +29,13 @@ class Engine:
     def binary(cls, backend: str, m: int, tail: Sequence[int], a: int) -> Self:
         """y² + xy = x³ + ax² + 1 over GF(2^m), where z^m is the sum of z^t over the tail."""
         curve = lib.kl_curve_new(backend.encode(), m, a, list(tail), len(tail))
+        return cls(backend, owned(curve, lib.kl_curve_free))
+
+    @classmethod
+    def prime(cls, backend: str, p: int, a: int, b: int) -> Self:
+        """y² = x³ + ax + b over GF(p)."""
+        numbers = (value.to_bytes(ELEMENT_BYTES, "little") for value in (p, a, b))
+        curve = lib.kl_prime_curve_new(backend.encode(), *numbers)
         return cls(backend, owned(curve, lib.kl_curve_free))
 
     def function(self, name: str) -> Callable[..., Any]:
@@ -71,6 +78,15 @@ class Engine:
         product = self.function("ladder")(self.pointer, ffi.addressof(point), scalar, len(scalar))
         return self.negate(product) if k < 0 else product
 
+    def direct_double(self, p: RawPoint, n1: int, q: RawPoint, n2: int) -> RawPoint:
+        """2^n2 (2^n1 P + Q), with one inversion."""
+        if self.pointer.engine.direct_double:
+            run = self.function("direct_double")
+            return run(self.pointer, ffi.addressof(p), n1, ffi.addressof(q), n2)
+        add_p, add_q = (Step(Op.ADD_ENTRY, 0, entry) for entry in (1, 2))
+        steps = [add_p, Step(Op.DOUBLE, 0, n1), add_q, Step(Op.DOUBLE, 0, n2)]
+        return self.run_tape([p, q], TableTape([], entries=2, digits=2), steps, "lopez-dahab")
+
     def run_tape(
         self, inputs: Sequence[RawPoint], table: TableTape, steps: Sequence[Step], coordinates: str
     ) -> RawPoint:
@@ -90,7 +106,7 @@ class Engine:
         return result[0]
 
     def operate(self, operation: str, p: Sequence[int], q: Sequence[int] = ()) -> list[int]:
-        """One formula or field operation on raw coordinates; see csrc/bench/operations.h."""
+        """One formula or field operation on raw coordinates; see the operations.h of csrc."""
         state = operation_state(p, q)
         if not self.function("repeat")(self.pointer, operation.encode(), state, 1):
             raise ValueError(f"the core has no operation {operation!r}")

@@ -1,11 +1,11 @@
 """The fastest methods: single products, products of a known point, batches and sums."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from koblitz_lab._native.counting import uncounted
 from koblitz_lab._native.engine import Engine
-from koblitz_lab._native.library import check_memory, ffi, lib, owned
+from koblitz_lab._native.library import CData, check_memory, ffi, lib, owned
 from koblitz_lab._native.points import RawPoint, new_point
 from koblitz_lab._native.schemes import Scheme
 
@@ -30,7 +30,10 @@ class RadixTable:
 
 
 class FastProducts:
-    """Products of any points. Each scalar is `scalar_bytes` bytes, low end first."""
+    """Products of any points. Each scalar is `scalar_bytes` bytes, low end first.
+
+    Many points come as a kl_point[].
+    """
 
     def __init__(self, single: Scheme, batch: Scheme, scalar_bytes: int) -> None:
         self.scalar_bytes = scalar_bytes
@@ -50,14 +53,14 @@ class FastProducts:
             self.single.pointer, table.pointer if table else ffi.NULL, p, k, q, l
         )
 
-    def multiply_many(self, rows: memoryview, points: Sequence[RawPoint], scalars: bytes) -> None:
+    def multiply_many(self, rows: memoryview, points: CData, scalars: bytes) -> None:
         """Fill `rows` with the products' uncompressed SEC 1 encodings, all zero at infinity."""
         run = self._engine.function("multiply_many")
-        target, sources = ffi.from_buffer("uint8_t[]", rows), ffi.new("kl_point[]", points)
-        check_memory(run(self._batch.pointer, target, sources, scalars, len(points)))
+        target = ffi.from_buffer("uint8_t[]", rows)
+        check_memory(run(self._batch.pointer, target, points, scalars, len(points)))
 
-    def multiply_sum(self, points: Sequence[RawPoint], scalars: bytes) -> RawPoint:
+    def multiply_sum(self, points: CData, scalars: bytes) -> RawPoint:
         run = self._engine.function("multiply_sum")
-        result, sources = new_point(), ffi.new("kl_point[]", points)
-        check_memory(run(self.single.pointer, result, sources, scalars, len(points)))
+        result = new_point()
+        check_memory(run(self.single.pointer, result, points, scalars, len(points)))
         return result[0]

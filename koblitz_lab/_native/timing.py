@@ -7,7 +7,7 @@ from koblitz_lab._native.fastest import FastProducts
 from koblitz_lab._native.library import check_memory, ffi, lib
 from koblitz_lab._native.points import RawPoint
 from koblitz_lab._native.recoders import NativeRecoder
-from koblitz_lab._native.schemes import Product, Products
+from koblitz_lab._native.schemes import Product, Products, Scheme
 
 Timer = Callable[[], float]
 
@@ -43,6 +43,18 @@ def sums_timer(sums: Sequence[Sequence[Product]]) -> Timer:
     """A named method, over sums that have equally many products."""
     array = Products([product for products in sums for product in products])
     return lambda: _each(lib.kl_time_sums(array.pointer, len(sums[0]), len(sums)), len(sums))
+
+
+def direct_timer(products: Sequence[Product]) -> Timer:
+    """The wMOF on direct doublings."""
+    array, count = Products(products), len(products)
+    return lambda: _each(lib.kl_time_direct(array.pointer, count), count)
+
+
+def table_timer(scheme: Scheme, points: Sequence[RawPoint]) -> Timer:
+    """The building of a scheme's table."""
+    array, count = ffi.new("kl_point[]", points), len(points)
+    return lambda: _each(lib.kl_time_tables(scheme.pointer, array, count), count)
 
 
 def product_timer(fast: FastProducts, points: Sequence[RawPoint], scalars: bytes) -> Timer:

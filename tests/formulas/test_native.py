@@ -35,3 +35,48 @@ def test_the_core_pays_the_formulas_cost(name, curve, rng):
     with kl.counting() as cost:
         curve._engine().operate(name, *points)
     assert (cost.M, cost.S, cost.I) == (formula.cost.M, formula.cost.S, formula.cost.I)
+
+
+PRIME_IN_THE_CORE = [
+    name
+    for name in kl.formulas()
+    if name.split("/")[0] in ("prime-affine", "jacobian")
+    or name in ("direct/double", "direct/mixed-add")
+]
+
+
+def prime_case(name):
+    """The core's operation for a formula, and curves on which that is the formula that runs."""
+    curves = {"-3": ["P-192", "P-256", "P-521"], "0": ["secp256k1"], "": []}
+    operation, _, a = name.partition("-a") if "double-a" in name else (name, "", "")
+    chosen = curves["-3"] + curves["0"] if name != "jacobian/double" and not a else curves[a]
+    return operation, [*map(kl.curve, chosen), *[kl.prime_curve(2**255 - 19, 5, 7)] * (not a)]
+
+
+@pytest.mark.parametrize("name", PRIME_IN_THE_CORE)
+def test_the_core_computes_the_prime_formula(name, backend, rng):
+    formula, (operation, curves) = kl.formula(name), prime_case(name)
+    for curve in curves:
+        values, points = operands(formula, curve, rng)
+        expected = formula(**values, a=curve.field(curve.a))
+        if operation == "jacobian/double":  # the core keeps the same point with half the Z
+            expected = [value / scale for value, scale in zip(expected, (4, 8, 2), strict=True)]
+        assert curve._engine().operate(operation, *points)[: len(expected)] == list(expected)
+
+
+@pytest.mark.parametrize("name", PRIME_IN_THE_CORE)
+def test_the_core_pays_the_prime_formulas_cost(name, rng):
+    formula, (operation, curves) = kl.formula(name), prime_case(name)
+    for curve in curves:
+        _, points = operands(formula, curve, rng)
+        with kl.counting() as cost:
+            curve._engine().operate(operation, *points)
+        assert (cost.M, cost.S, cost.I) == (formula.cost.M, formula.cost.S, formula.cost.I)
+
+
+def test_a_direct_formula_runs_on_field_elements():
+    curve = kl.curve("P-224")
+    P, Q = curve.random_point(1), curve.random_point(2)
+    R = kl.direct_double(P, 3, Q, 2)
+    assert kl.direct_formula(3, 2)(P.x, P.y, Q.x, Q.y, a=curve.field(curve.a)) == (R.x, R.y)
+    assert kl.direct_formula(3, 2)(P.x, P.y, Q.x, Q.y, a=curve.a) == (R.x, R.y)

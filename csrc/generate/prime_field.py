@@ -1,0 +1,193 @@
+"""Write the unrolled arithmetic of one prime field, in Montgomery's form, as a C header.
+
+Usage: prime_field.py FIELD plain|mulx OUTPUT
+
+FIELD is a name in PRIMES, or any4, any6 and so on for every odd prime of at most so many words.
+R is 2^64 to the number of words. Results are always below p.
+"""
+
+import sys
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from carry_chains import ONES, Chains, Mulx, Number, Plain, Stored, Word, c_text
+
+PRIMES = {
+    "p160": 2**160 - 2**31 - 1,
+    "p192": 2**192 - 2**64 - 1,
+    "p224": 2**224 - 2**96 + 1,
+    "p256": 2**256 - 2**224 + 2**192 + 2**96 - 1,
+    "k256": 2**256 - 2**32 - 977,
+    "p384": 2**384 - 2**128 - 2**96 + 2**32 - 1,
+    "p521": 2**521 - 1,
+}
+
+
+def words_of(value: int, count: int | None = None) -> list[int]:
+    return [value >> 64 * i & ONES for i in range(count or -(-value.bit_length() // 64))]
+
+
+class Field(ABC):
+    """The operations, given how to divide by 2^64 and how to bring a sum below p."""
+
+    def __init__(self, code: Chains, modulus: Number) -> None:
+        self.code = code
+        self.modulus = modulus
+        self.size = len(modulus)
+        self.a, self.b = ([Stored(name, i) for i in range(self.size)] for name in "ab")
+
+    def mul(self) -> Number:
+        product: list[Word] = []
+        for i, word in enumerate(self.a):
+            product[i:] = self.code.multiply_add(product[i:], word, self.b)
+        return self._reduce(product)
+
+    def sqr(self) -> Number:
+        a = self.a
+        cross: list[Word] = [0]
+        for i in range(self.size - 1):
+            cross[2 * i + 1 :] = self.code.multiply_add(cross[2 * i + 1 :], a[i], a[i + 1 :])
+        cross.append(0)
+        square: list[Word] = []
+        carry: Word = 0
+        step = 4 if self.size <= 4 else 3
+        for i in range(0, self.size, step):
+            piece = cross[2 * i : 2 * (i + step)]
+            *words, carry = self.code.double_and_add_squares(piece, a[i : i + step], carry)
+            square += words
+        return self._reduce(square)
+
+    def add(self) -> Number:
+        return self._sum(self.a, self.b)
+
+    def sub(self) -> Number:
+        *difference, borrow = self.code.subtract([*self.a, 0], self.b)
+        return self.code.add(difference, self._modulus_if(borrow))
+
+    def half(self) -> Number:
+        odd = self.code.let("-(a[0] & 1)")
+        even = [c_text(word) for word in self.code.add([*self.a, 0], self._modulus_if(odd))]
+        return [self.code.let(f"word_halve({even[i]}, {even[i + 1]})") for i in range(self.size)]
+
+    @abstractmethod
+    def _divide_by_word(self, t: Number) -> Number:
+        """(t + qp) / 2^64, for the word q that makes it exact."""
+
+    @abstractmethod
+    def _sum(self, a: Number, b: Number) -> Number:
+        """a + b modulo p, given that it is below 2p."""
+
+    def _reduce(self, product: Number) -> Number:
+        low = product[: self.size]
+        for _ in range(self.size):
+            low = self._divide_by_word(low)
+        return self._join(low, product[self.size :])
+
+    def _join(self, low: Number, high: Number) -> Number:
+        return self._sum(low, high)
+
+    def _modulus_if(self, mask: Word) -> Number:
+        return [
+            0 if word == 0 else mask if word == ONES else self.code.let(f"{c_text(word)} & {mask}")
+            for word in self.modulus
+        ]
+
+
+class AnyPrime(Field):
+    def __init__(self, code: Chains, size: int) -> None:
+        super().__init__(code, [Stored("c->p", i) for i in range(size)])
+
+    def _divide_by_word(self, t: Number) -> Number:
+        q = self.code.let(f"{c_text(t[0])} * -c->p_inverse")
+        return self.code.multiply_add(t, q, self.modulus)[1:]
+
+    def _sum(self, a: Number, b: Number) -> Number:
+        *difference, borrow = self.code.subtract(self.code.add([*a, 0], b), self.modulus)
+        return self.code.add(difference, self._modulus_if(borrow))
+
+
+class SpecialPrime(Field):
+    """A prime just below a power of two, so that a number of its length is rarely above it."""
+
+    def __init__(self, code: Chains, p: int) -> None:
+        super().__init__(code, words_of(p))
+        self.p = p
+        self._top_bits = p.bit_length() % 64
+
+    def _divide_by_word(self, t: Number) -> Number:
+        code, p = self.code, self.p
+        q = code.let(f"{c_text(t[0])} * {c_text(-pow(p, -1, 2**64) & ONES)}")
+        gap = words_of(2 ** (64 * self.size) - p)
+        if len(gap) < self.size:  # qp = qR - q·gap
+            return code.subtract([*t[1:], q], self._scaled(q, gap)[1:])
+        if self.modulus[0] == ONES:  # qp = q(p + 1) - q
+            return code.add(self._scaled(q, words_of((p + 1) >> 64, self.size - 1)), t[1:])
+        return code.multiply_add(t, q, self.modulus)[1:]
+
+    def _scaled(self, q: Word, constant: list[int]) -> Number:
+        """q times a sparse constant. Only the halves that overlap are added."""
+        total: list[Word] = [0] * (len(constant) + 1)
+        overlap = [*total]
+        for i, word in enumerate(constant):
+            halves = [q] * word if word < 2 else self.code.multiply_add([], q, [word])
+            for place, half in enumerate(halves, start=i):
+                (total if total[place] == 0 else overlap)[place] = half
+        return self.code.add(total, overlap)
+
+    def _sum(self, a: Number, b: Number) -> Number:
+        if self._top_bits:
+            total = self.code.add(a, b)
+            too_long = f"{c_text(total[-1])} >> {self._top_bits}"
+        else:
+            *total, carry = self.code.add([*a, 0], b)
+            too_long = c_text(carry)
+        mask = self.code.let(f"-({too_long})")
+        return self._rarely_reduced(self.code.subtract(total, self._modulus_if(mask)))
+
+    def _join(self, low: Number, high: Number) -> Number:
+        # With bits to spare in the top word, the high half is far below p.
+        if self._top_bits:
+            return self._rarely_reduced(self.code.add(low, high))
+        return self._sum(low, high)
+
+    def _rarely_reduced(self, value: Number) -> Number:
+        code = self.code
+        words = code.copies(value)
+        code.lines.append(f"if (RARELY({words[-1]} >= {c_text(self.modulus[-1])})) {{")
+        *difference, borrow = code.subtract([*words, 0], self.modulus)
+        chosen = zip(words, difference, strict=True)
+        code.lines += [f"if (!{borrow})", ", ".join(f"{w} = {d}" for w, d in chosen) + ";", "}"]
+        return words
+
+
+def header(name: str, chains: type[Chains]) -> str:
+    def field() -> Field:
+        if name in PRIMES:
+            return SpecialPrime(chains(), PRIMES[name])
+        return AnyPrime(chains(), int(name.removeprefix("any")))
+
+    size = field().size
+    special = ", ".join(map(c_text, words_of(PRIMES[name]))) if name in PRIMES else "0"
+    parts = [
+        f"/* The field {name}, written by generate/prime_field.py. */\n",
+        f"#define WORDS {size}\n#define SPECIAL_PRIME {{{special}}}\n",
+        "typedef uint64_t fe[WORDS];\n",
+    ]
+    for operation, operands in {
+        "mul": "ab",
+        "sqr": "a",
+        "add": "ab",
+        "sub": "ab",
+        "half": "a",
+    }.items():
+        writer = field()
+        arguments = ", ".join(f"const fe {operand}" for operand in operands)
+        signature = f"modular_{operation}(UNUSED const prime_curve *c, fe r, {arguments})"
+        parts.append(writer.code.function(signature, getattr(writer, operation)()))
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    field_name, style, output = sys.argv[1:]
+    text = header(field_name, {"plain": Plain, "mulx": Mulx}[style])
+    Path(output).write_text(text, encoding="ascii")

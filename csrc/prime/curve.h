@@ -1,0 +1,28 @@
+/* A prime curve, and the engines that compute on one. */
+#ifndef KL_PRIME_CURVE_H
+#define KL_PRIME_CURVE_H
+
+#include "core.h"
+
+typedef enum { A_IS_MINUS_3, A_IS_ZERO, A_IS_ANY } a_kind;
+
+/* Every kl_curve that a prime engine gets is the head of one of these. */
+typedef struct {
+    kl_curve head;
+    uint64_t p[KL_WORDS];
+    uint64_t p_inverse; /* modulo 2^64 */
+    int element_bytes;
+    a_kind a_kind;
+    uint64_t one[KL_WORDS], a[KL_WORDS], b[KL_WORDS], r[KL_WORDS]; /* each times R, modulo p */
+} prime_curve;
+
+#define PRIME(c) ((const prime_curve *)(c))
+
+typedef struct {
+    kl_engine head;
+    int words;                        /* R is 2^(64 words) */
+    uint64_t special_prime[KL_WORDS]; /* zero if the engine takes any prime that fits */
+    void (*start)(prime_curve *);     /* given p and plain a and b, computes the multiples of R */
+} prime_engine;
+
+#endif

@@ -1,0 +1,97 @@
+/* One engine for prime curves. The build compiles this file once for each generated field, with
+ * KL_PRIME, KL_ENGINE and KL_FIELD_HEADER. */
+
+#include "prime/fixed.h"
+#include "prime/operations.h"
+#include "prime/sum.h"
+
+static void start(prime_curve *curve) {
+    const kl_curve *c = &curve->head;
+    fe a_plus_3;
+    curve->r[0] = 1;
+    for (int i = 0; i < 2 * 64 * WORDS; i++) {
+        if (i == 64 * WORDS)
+            fe_copy(curve->one, curve->r);
+        modular_add(curve, curve->r, curve->r, curve->r);
+    }
+    fe_load(c, curve->a, curve->a);
+    fe_load(c, curve->b, curve->b);
+    fe_copy(a_plus_3, curve->a);
+    for (int i = 0; i < 3; i++)
+        modular_add(curve, a_plus_3, a_plus_3, curve->one);
+    curve->a_kind = fe_is_zero(curve->a)   ? A_IS_ZERO
+                    : fe_is_zero(a_plus_3) ? A_IS_MINUS_3
+                                           : A_IS_ANY;
+}
+
+static void field(const kl_curve *c, kl_field_op op, uint64_t *result, const uint8_t *left,
+                  const uint8_t *right) {
+    fe a, b;
+    fe_load(c, a, left);
+    fe_load(c, b, right);
+    if (op == KL_FIELD_ADD)
+        fe_add(c, a, a, b);
+    else if (op == KL_FIELD_MUL)
+        fe_mul(c, a, a, b);
+    else if (op == KL_FIELD_SQR)
+        fe_sqr(c, a, a);
+    else
+        fe_invert(c, a, a);
+    fe_store(c, result, a);
+}
+
+static bool contains(const kl_curve *c, const kl_point *point) {
+    affine p;
+    affine_load(&p, point);
+    return affine_on_curve(c, &p);
+}
+
+static kl_point negate(const kl_curve *c, const kl_point *point) {
+    affine p;
+    affine_load(&p, point);
+    affine_negate_if(c, &p, &p, true);
+    return affine_store(&p);
+}
+
+static kl_point add(const kl_curve *c, const kl_point *p, const kl_point *q) {
+    return direct_double(c, p, 0, q, 0);
+}
+
+/* Montgomery's ladder, on whole Jacobian points. */
+static kl_point ladder(const kl_curve *c, const kl_point *point, const uint8_t *k, size_t bytes) {
+    projective rungs[2] = {0};
+    affine p;
+    affine_load(&p, point);
+    projective_from_affine(&rungs[1], &p);
+    for (size_t i = scalar_length(k, bytes); i-- > 0;) {
+        const bool bit = scalar_bit(k, i);
+        jacobian_add(c, &rungs[!bit], &rungs[bit], false);
+        jacobian_twice(c, &rungs[bit]);
+    }
+    return jacobian_store(c, &rungs[0]);
+}
+
+const prime_engine KL_ENGINE = {
+    .head.lanes = 1,
+    .head.field = field,
+    .head.contains = contains,
+    .head.add = add,
+    .head.negate = negate,
+    .head.run_tape = run_tape,
+    .head.table_new = table_new,
+    .head.sum_products = sum_products,
+    .head.ladder = ladder,
+    .head.direct_double = direct_double,
+    .head.multiply_direct = multiply_direct,
+    .head.multiply = multiply,
+    .head.radix_table_new = radix_table_new,
+    .head.multiply_fixed = multiply_fixed,
+    .head.multiply_add = multiply_add,
+    .head.multiply_many = multiply_many,
+    .head.multiply_many_fixed = multiply_many_fixed,
+    .head.multiply_sum = multiply_sum,
+    .head.repeat = repeat,
+    .words = WORDS,
+    .special_prime = SPECIAL_PRIME,
+    .start = start,
+};

@@ -1,0 +1,121 @@
+"""The group of a prime curve: its size, the orders of its points, and the Weil pairing."""
+
+from collections.abc import Iterator
+from itertools import islice
+from math import isqrt, lcm
+from typing import TYPE_CHECKING
+
+from koblitz_lab._curves.point import Point
+
+if TYPE_CHECKING:
+    from koblitz_lab._curves.prime import PrimeCurve
+
+COUNTING_LIMIT = 2**32
+
+_MESTRE_BOUND = 229  # above it, a curve or its twist has a point whose order settles the count
+
+
+def hasse_interval(p: int) -> range:
+    """The possible numbers of points."""
+    return range(p + 1 - isqrt(4 * p), p + 2 + isqrt(4 * p))
+
+
+def finite_points(curve: "PrimeCurve") -> Iterator[Point]:
+    """One of each ±P, by increasing x."""
+    return (point for x in range(curve.p) for point in curve.lift_x(x)[:1])
+
+
+def count_points(curve: "PrimeCurve") -> int:
+    """Mestre's method: orders of points on the curve and its twist, until one count is left."""
+    p = curve.p
+    if p <= _MESTRE_BOUND:
+        return len(curve.points())
+    d = next(d for d in range(2, p) if pow(d, (p - 1) // 2, p) != 1)
+    twist = type(curve)(p, curve.a * d**2 % p, curve.b * d**3 % p)
+    interval, exponent, twist_exponent = hasse_interval(p), 1, 1
+    for point, twist_point in zip(finite_points(curve), finite_points(twist), strict=False):
+        exponent = lcm(exponent, exact_order(point, _annihilator(point, interval)))
+        twist_order = exact_order(twist_point, _annihilator(twist_point, interval))
+        twist_exponent = lcm(twist_exponent, twist_order)
+        multiples = range(interval.start + -interval.start % exponent, interval.stop, exponent)
+        counts = list(islice((n for n in multiples if (2 * p + 2 - n) % twist_exponent == 0), 2))
+        if len(counts) == 1:
+            return counts[0]
+    return len(curve.points())
+
+
+def prime_factors(n: int) -> list[int]:
+    """All of them if n is small; otherwise the small ones, and whatever is left over."""
+    from sympy import factorint
+
+    return sorted(map(int, factorint(n, limit=None if n < 2**80 else 2**12)))
+
+
+def exact_order(point: Point, multiple: int) -> int:
+    """The order of a point, from a multiple of it."""
+    for factor in prime_factors(multiple):
+        while multiple % factor == 0 and (multiple // factor * point).is_infinity:
+            multiple //= factor
+    return multiple
+
+
+def point_of_order(curve: "PrimeCurve", order: int, cardinality: int) -> Point | None:
+    """The first multiple of that order, of the points by increasing x."""
+    # Each point has a fair chance of serving, so a long search means that none does.
+    for point in islice(finite_points(curve), 256):
+        if not (cardinality * point).is_infinity:
+            return None
+        whole = exact_order(point, cardinality)
+        if whole % order == 0 and not (multiple := whole // order * point).is_infinity:
+            return multiple
+    return None
+
+
+def is_multiple(point: Point, generator: Point, order: int) -> bool:
+    """Whether a point that `order` annihilates is a multiple of the generator: their Weil pairing
+    is then 1, or Miller's algorithm meets a zero.
+    """
+    if point.is_infinity:
+        return True
+    (top, bottom), (other_top, other_bottom) = (
+        _miller(generator, point, order),
+        _miller(point, generator, order),
+    )
+    left, right = top * other_bottom, other_top * bottom * (-1) ** (order % 2)
+    p = point.curve.field.order
+    return left * right % p == 0 or (left - right) % p == 0
+
+
+def _miller(base: Point, at: Point, order: int) -> tuple[int, int]:
+    """The function with the divisor order·(base) − order·(infinity), as a fraction."""
+    curve: PrimeCurve = base.curve  # type: ignore[assignment]
+    p, x, y = curve.p, int(at.x), int(at.y)
+    top, bottom, total = 1, 1, base
+
+    def add(other: Point) -> None:
+        nonlocal top, bottom, total
+        first, total = total, total + other
+        if first.is_infinity or other.is_infinity:
+            return
+        x1, y1, x2, y2 = map(int, (first.x, first.y, other.x, other.y))
+        if total.is_infinity:
+            top = top * (x - x1) % p
+            return
+        rise, run = (3 * x1 * x1 + curve.a, 2 * y1) if x1 == x2 else (y2 - y1, x2 - x1)
+        top = top * (y - y1 - rise * pow(run, -1, p) * (x - x1)) % p
+        bottom = bottom * (x - int(total.x)) % p
+
+    for bit in f"{order:b}"[1:]:
+        top, bottom = top * top % p, bottom * bottom % p
+        add(total)
+        if bit == "1":
+            add(base)
+    return top, bottom
+
+
+def _annihilator(point: Point, interval: range) -> int:
+    """A positive multiple of the point's order, by baby steps and giant steps."""
+    stride = isqrt(len(interval)) + 1
+    babies = {j * point: j for j in range(stride)}
+    giants = range(interval.start + stride - 1, interval.stop + stride, stride)
+    return next(n - babies[giant] for n in giants if (giant := n * point) in babies)
