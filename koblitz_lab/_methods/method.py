@@ -9,7 +9,8 @@ from typing import ClassVar
 from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.point import Point, wrap
 from koblitz_lab._native.engine import Engine
-from koblitz_lab._native.schemes import Product, Scheme, sum_products
+from koblitz_lab._native.schemes import Product, Scheme, joint_product, sum_products
+from koblitz_lab.recoding.joint_table import joint_table
 from koblitz_lab.recoding.recoder import Recoder, Setting
 from koblitz_lab.recoding.registry import setting_for
 from koblitz_lab.recoding.terms import Number
@@ -44,6 +45,10 @@ class RecoderMethod(Method):
 
     def check(self, curve: Curve, scalars: int) -> None:
         curve._coordinates(self.coordinates)
+        if scalars == 1 and 1 not in self.recoder.scalars:
+            raise ValueError(
+                f"{self.recoder.name} is a joint method, for kP + lQ: use it with multiply_add"
+            )
         self.recoder.check(setting_for(curve), min(scalars, max(self.recoder.scalars)))
 
     def multiply(self, k: Number, point: Point) -> Point:
@@ -62,14 +67,34 @@ class RecoderMethod(Method):
 
     def products(self, scalars: Sequence[Number], points: Sequence[Point]) -> list[Product] | None:
         """The work as the core takes it, if the core can do all of it."""
+        integers = [k for k in scalars if isinstance(k, int)]
+        if len(integers) < len(scalars):
+            return None
+        recoders = self.recoder.apart() if len(scalars) == 2 else [self.recoder] * len(scalars)
+        if not recoders:
+            return self._joint_product(integers, points)
         products = []
-        for k, point in zip(scalars, points, strict=True):
-            setting = setting_at([point])
-            if not (isinstance(k, int) and self.recoder.native(setting)):
+        for recoder, k, point in zip(recoders, integers, points, strict=True):
+            if not (scheme := self._scheme(recoder, [point])):
                 return None
-            scheme = scheme_for(point.curve._engine(), self.recoder, setting, self.coordinates)
             products.append(Product(scheme, k, point._raw))
         return products
+
+    def _joint_product(
+        self, scalars: Sequence[int], points: Sequence[Point]
+    ) -> list[Product] | None:
+        if not (scheme := self._scheme(self.recoder, points)):
+            return None
+        (k, l), (p, q) = scalars, points
+        if self.recoder.signs_go_to_points:
+            p, q = -p if k < 0 else p, -q if l < 0 else q
+        return [joint_product(scheme, k, p._raw, l, q._raw)]
+
+    def _scheme(self, recoder: Recoder, points: Sequence[Point]) -> Scheme | None:
+        setting = setting_at(points)
+        if not recoder.native(setting):
+            return None
+        return scheme_for(points[0].curve._engine(), recoder, setting, self.coordinates)
 
 
 def setting_at(points: Sequence[Point]) -> Setting:
@@ -93,7 +118,9 @@ def scheme_for(
     return Scheme(
         engine,
         native.recoder,
-        digit_table(native.digits, least_shift=2),
+        joint_table(native.digits)
+        if native.recoder.passes
+        else digit_table(native.digits, least_shift=2),
         coordinates=setting.curve._coordinates(coordinates),
         rows=rows,
         row_length=row_length,

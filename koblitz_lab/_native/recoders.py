@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from koblitz_lab._native.library import CData, check_memory, ffi, lib, owned
+from koblitz_lab._native.passes import Pass
 
 Pair = tuple[int, int]  # a + bτ
 RawTerm = tuple[int, int]  # an exponent, and ±(i + 1) for plus or minus digit i
@@ -73,21 +75,28 @@ class Modulus:
 
 @dataclass(frozen=True, eq=False)
 class NativeRecoder:
-    """A recoder of integers. `name` is that of its function in the core, less "kl_recode_"."""
+    """A recoder of integers. `name` is that of its function in the core, less "kl_recode_".
+
+    One that has `passes` is joint: each of its scalars is a pair.
+    """
 
     name: str
     window: Window | None = None
     modulus: Modulus | None = None
     options: tuple[int, ...] = ()
+    passes: Pass | None = None
 
     def struct(self) -> CData:
         """A kl_recoder, valid while this object lives."""
         parts = [part.pointer if part else ffi.NULL for part in (self.modulus, self.window)]
         function = ffi.addressof(lib, f"kl_recode_{self.name}")
-        return ffi.new("kl_recoder *", [function, *parts, self.options])
+        data = self.passes.pointer if self.passes else ffi.NULL
+        return ffi.new("kl_recoder *", [function, *parts, self.options, data, bool(self.passes)])
 
-    def encode(self, scalars: Sequence[int]) -> tuple[bytes, int]:
-        """The magnitudes of the scalars, end to end, and the size of each."""
+    def encode(self, scalars: Sequence[Any]) -> tuple[bytes, int]:
+        """The scalars end to end, and the size of each. Single ones lose their signs."""
+        if self.passes:
+            return self._encode_pairs([k for pair in scalars for k in pair])
         if self.modulus:
             size = self.modulus.scalar_bytes
             magnitudes = [abs(k) % self.modulus.period for k in scalars]
@@ -96,16 +105,25 @@ class NativeRecoder:
             size = 8 * _word_count(max(magnitudes, default=0).bit_length() + 1)
         return b"".join([k.to_bytes(size, "little") for k in magnitudes]), size
 
-    def recode(self, k: int) -> list[RawTerm]:
+    def recode(self, k: Any) -> list[RawTerm]:
         """The terms of k; those of a negative scalar are its magnitude's, negated."""
         scalar, size = self.encode([k])
         terms = ffi.new("kl_term[]", lib.kl_term_capacity(size))
         recoder = self.struct()
         found = _read_terms(terms, recoder.recode(terms, recoder, scalar, size))
-        return found if k >= 0 else [(exponent, -digit) for exponent, digit in found]
+        return found if self.passes or k >= 0 else [(exponent, -digit) for exponent, digit in found]
 
-    def weights(self, scalars: Sequence[int]) -> list[int]:
+    def weights(self, scalars: Sequence[Any]) -> list[int]:
         weights = ffi.new("int64_t[]", len(scalars))
         encoded, size = self.encode(scalars)
         check_memory(lib.kl_recode_weights(weights, self.struct(), encoded, size, len(scalars)))
         return list(weights)
+
+    def _encode_pairs(self, halves: Sequence[int]) -> tuple[bytes, int]:
+        if self.modulus:
+            size = self.modulus.scalar_bytes
+            numbers = [k % self.modulus.period for k in halves]
+        else:
+            size = 8 * _word_count(max(map(int.bit_length, halves), default=0) + 1)
+            numbers = [abs(k) | (k < 0) << 8 * size - 1 for k in halves]
+        return b"".join([k.to_bytes(size, "little") for k in numbers]), 2 * size

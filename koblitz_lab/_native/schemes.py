@@ -46,12 +46,20 @@ class Scheme:
 
 
 class Product(NamedTuple):
-    """k times the point. Without a table from the same scheme, one is built on the spot."""
+    """k times the point. Without a table from the same scheme, one is built on the spot.
+
+    For a joint scheme, k is a pair, and the point is an array of two.
+    """
 
     scheme: Scheme
-    k: int
+    k: int | tuple[int, int]
     point: RawPoint
     table: CData = None
+
+
+def joint_product(scheme: Scheme, k: int, p: RawPoint, l: int, q: RawPoint) -> Product:
+    """kP + lQ by a joint scheme."""
+    return Product(scheme, (k, l), ffi.new("kl_point[]", [p, q]))
 
 
 class Products:
@@ -63,10 +71,12 @@ class Products:
             ffi.from_buffer("uint8_t[]", scheme.recoder.encode([k])[0])
             for scheme, k, _, _ in products
         ]
-        rows = [
-            (scheme.pointer, table or ffi.NULL, ffi.addressof(point), scalar, len(scalar), k < 0)
-            for (scheme, k, point, table), scalar in zip(products, self._scalars, strict=True)
-        ]
+        rows = []
+        for (scheme, k, point, table), scalar in zip(products, self._scalars, strict=True):
+            points, negative = (
+                (point, False) if isinstance(k, tuple) else (ffi.addressof(point), k < 0)
+            )
+            rows.append((scheme.pointer, table or ffi.NULL, points, scalar, len(scalar), negative))
         self.pointer = ffi.new("kl_product[]", rows)
 
 

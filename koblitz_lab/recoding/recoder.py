@@ -11,6 +11,7 @@ from koblitz_lab._curves.koblitz import KoblitzCurve
 from koblitz_lab._native.recoders import Modulus, NativeRecoder
 from koblitz_lab.recoding.expansion import Expansion, Reduction
 from koblitz_lab.recoding.terms import Digit, Number, Term, parts
+from koblitz_lab.recoding.transducer import Transducer
 from koblitz_lab.ztau.ring import ZTau, in_ring
 
 
@@ -23,10 +24,13 @@ class Setting(NamedTuple):
 
 
 class Native(NamedTuple):
-    """A recoder in the core, and the digits that its terms refer to: 1 first, one of each ±d."""
+    """A recoder in the core, and the digits that its terms refer to: one of each ±d.
+
+    The first is 1; for a joint recoder the first two are (1, 0) and (0, 1).
+    """
 
     recoder: NativeRecoder
-    digits: Sequence[Number]
+    digits: Sequence[Any]
 
 
 class Recoder(ABC):
@@ -34,6 +38,7 @@ class Recoder(ABC):
 
     name: ClassVar[str]
     scalars: ClassVar[tuple[int, ...]] = (1,)  # how many it takes at once; (2,) if it is joint
+    signs_go_to_points: ClassVar[bool] = False  # if it is joint, and the core reads magnitudes
 
     @abstractmethod
     def expand(self, k: Any) -> Expansion:
@@ -48,6 +53,16 @@ class Recoder(ABC):
     def native(self, setting: Setting) -> Native | None:
         """The same recoder in the core, if it has a single base and the core has it."""
         return None
+
+    def transducer(self, mu: int) -> Transducer:
+        """The same recoder as a finite-state machine, which gives its exact density."""
+        raise ValueError(
+            f"{self.name} has no transducer, and so no exact density; kl.sample estimates it"
+        )
+
+    def apart(self) -> Sequence["Recoder"]:
+        """The recoders of the two scalars of a sum, if each is recoded without the other."""
+        return (self, self) if 1 in self.scalars else ()
 
     def weights(self, scalars: Sequence[Any], setting: Setting) -> list[int]:
         if native := self.native(setting):
@@ -85,6 +100,59 @@ class TauAdicRecoder(Recoder):
         """What the core reduces by, if there is a curve."""
         curve = cast(KoblitzCurve | None, setting.curve)
         return curve._modulus(in_subgroup=setting.in_subgroup) if curve else None
+
+
+class OwnBaseRecoder(TauAdicRecoder):
+    """A recoder whose options choose its base. It is τ-adic if that is τ."""
+
+    @property
+    @abstractmethod
+    def radix(self) -> Number: ...
+
+    def recode(self, k: Digit, setting: Setting) -> Expansion:
+        if isinstance(self.radix, ZTau):
+            return super().recode(k, setting._replace(mu=self.radix.mu))
+        return Recoder.recode(self, k, setting)
+
+    def check(self, setting: Setting, scalars: int) -> None:
+        if not isinstance(self.radix, ZTau):
+            return Recoder.check(self, setting, scalars)
+        super().check(setting, scalars)
+        if setting.curve and setting.mu != self.radix.mu:
+            raise ValueError(
+                f"{self.name} has mu={self.radix.mu}, but {setting.curve.name} has mu={setting.mu}"
+            )
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class TransducerRecoder(OwnBaseRecoder):
+    """A user's transducer."""
+
+    machine: Transducer
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return self.machine.name
+
+    @property
+    def scalars(self) -> tuple[int, ...]:  # type: ignore[override]
+        return (self.machine._scalars,)
+
+    @property
+    def radix(self) -> Number:
+        return self.machine._passes[0].base
+
+    def transducer(self, mu: int) -> Transducer:
+        return self.machine
+
+    def expand(self, k: Any) -> Expansion:
+        expansion = self.machine(k)
+        if parts(expansion.value) != parts(k):
+            raise ValueError(
+                f"the expansion from the recoder {self.name} does not equal its scalar"
+            )
+        return expansion
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +194,12 @@ class UserRecoder(Recoder):
         reduced = curve and setting.in_subgroup
         reduction = Reduction(curve, tuple(map(bool, errors))) if curve and reduced else None
         return expansion._labelled(self.name, reduction)
+
+    def transducer(self, mu: int) -> Transducer:
+        raise ValueError(
+            f"an exact density needs a recoder's name or a kl.Transducer, and {self.name} is a"
+            " plain function; kl.sample estimates its density"
+        )
 
     def _declares_curve(self) -> bool:
         try:

@@ -10,8 +10,9 @@ from koblitz_lab._curves.koblitz import KoblitzCurve
 from koblitz_lab._curves.named import checked_curve
 from koblitz_lab._plugins import collect, configure
 from koblitz_lab.recoding.expansion import Expansion
-from koblitz_lab.recoding.recoder import Recoder, Setting, UserRecoder
+from koblitz_lab.recoding.recoder import Recoder, Setting, TransducerRecoder, UserRecoder
 from koblitz_lab.recoding.terms import Digit, Number, number, parts
+from koblitz_lab.recoding.transducer import Transducer
 from koblitz_lab.ztau.ring import ZTau, checked_mu
 
 RecoderLike = str | Callable[..., Expansion]
@@ -57,6 +58,10 @@ def recode(
 
 
 def resolve(recoder: RecoderLike, options: Mapping[str, Any]) -> Recoder:
+    if isinstance(recoder, Transducer):
+        if options:
+            raise TypeError(f"a transducer takes no options, got {next(iter(options))!r}")
+        return TransducerRecoder(recoder)
     if callable(recoder):
         return UserRecoder(recoder, options)
     name = one_of(recoder, "recoder", built_in())

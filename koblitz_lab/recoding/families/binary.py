@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from koblitz_lab._checks import integer_in
 from koblitz_lab._native.recoders import NativeRecoder
 from koblitz_lab._plugins import settle
+from koblitz_lab.recoding import machines
+from koblitz_lab.recoding.columns import BITS
 from koblitz_lab.recoding.expansion import Expansion
 from koblitz_lab.recoding.recoder import Native, Recoder, Setting, expansion_from_core
+from koblitz_lab.recoding.transducer import Transducer
 from koblitz_lab.ztau.digits import MAX_WIDTH
 
 
@@ -35,6 +38,9 @@ class Binary(IntegerRecoder):
     def native(self, setting: Setting) -> Native:
         return Native(NativeRecoder("binary"), digits=(1,))
 
+    def transducer(self, mu: int) -> Transducer:
+        return machines.copying(BITS)
+
 
 @dataclass(frozen=True)
 class Naf(IntegerRecoder):
@@ -44,6 +50,9 @@ class Naf(IntegerRecoder):
 
     def native(self, setting: Setting) -> Native:
         return _windowed("wnaf", 2)
+
+    def transducer(self, mu: int) -> Transducer:
+        return machines.window_naf(2)
 
 
 @dataclass(frozen=True)
@@ -60,6 +69,9 @@ class WindowNaf(IntegerRecoder):
     def native(self, setting: Setting) -> Native:
         return _windowed("wnaf", self.w)
 
+    def transducer(self, mu: int) -> Transducer:
+        return machines.window_naf(self.w)
+
 
 @dataclass(frozen=True)
 class Mof(IntegerRecoder):
@@ -69,6 +81,9 @@ class Mof(IntegerRecoder):
 
     def native(self, setting: Setting) -> Native:
         return Native(NativeRecoder("mof"), digits=(1,))
+
+    def transducer(self, mu: int) -> Transducer:
+        return machines.mutual_opposite_form()
 
 
 @dataclass(frozen=True)
@@ -84,6 +99,9 @@ class WindowMof(IntegerRecoder):
 
     def native(self, setting: Setting) -> Native:
         return _windowed("wmof", self.w)
+
+    def transducer(self, mu: int) -> Transducer:
+        return machines.mutual_opposite_form().then(machines.sliding_window(self.w))
 
 
 RECODERS = [Binary, Naf, WindowNaf, Mof, WindowMof]

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from koblitz_lab._checks import integer_in
 from koblitz_lab._native.recoders import NativeRecoder
 from koblitz_lab._plugins import settle
+from koblitz_lab.recoding import machines
 from koblitz_lab.recoding.expansion import Expansion
 from koblitz_lab.recoding.recoder import Native, Setting, TauAdicRecoder, expansion_from_core
+from koblitz_lab.recoding.transducer import Transducer
 from koblitz_lab.ztau.digits import MAX_WIDTH, native_window, window_digits
 from koblitz_lab.ztau.ring import ZTau, tau
 
@@ -22,6 +24,9 @@ class WindowRecoder(TauAdicRecoder):
     def expand(self, k: ZTau) -> Expansion:
         terms = native_window(self.width, k.mu).recode((k.a, k.b))
         return expansion_from_core(tau(k.mu), terms, window_digits(self.width, k.mu))
+
+    def transducer(self, mu: int) -> Transducer:
+        return machines.window_tau_naf(self.width, mu)
 
     def native(self, setting: Setting) -> Native | None:
         if not (modulus := self.modulus(setting)):

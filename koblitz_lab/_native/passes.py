@@ -1,0 +1,26 @@
+"""Transducers as tables, for the core's joint recoders; see kl_pass."""
+
+from collections.abc import Sequence
+
+from koblitz_lab._native.library import CData, ffi
+
+Row = Sequence[tuple[int, Sequence[int]]]  # for each symbol, then the end: a state and its output
+
+
+class Pass:
+    """One pass over the columns, which keeps those that follow it alive."""
+
+    def __init__(self, rows: Sequence[Row], *, from_high_end: bool, then: "Pass | None") -> None:
+        stride = len(rows[0])
+        moves: list[tuple[int, int, int]] = []
+        outputs: list[int] = []
+        for row in rows:
+            for state, written in row:
+                moves.append((state * stride, len(outputs), len(written)))
+                outputs += written
+        self._arrays = ffi.new("kl_move[]", moves), ffi.new("int32_t[]", outputs)
+        self._then = then
+        following = then.pointer if then else ffi.NULL
+        self.pointer: CData = ffi.new(
+            "kl_pass *", [from_high_end, stride - 1, *self._arrays, following]
+        )

@@ -1,0 +1,66 @@
+"""The automaton of carry costs, whose chain gives the least weight's density.
+
+A state is the least weight for each carry, less that for the carry zero. An edge reads a symbol
+from the high end, and weighs as much as the least weight grows, which may be less than nothing.
+"""
+
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from koblitz_lab.analysis.chains.chances import Chances
+from koblitz_lab.analysis.chains.process import Edge, Process
+from koblitz_lab.recoding.carries import LeastWeight
+
+_MAX_STATES = 150_000
+_MAX_WORK = 2 * 10**9  # options weighed
+_OPTIONS_AT_ONCE = 2**21
+_MAX_SPREAD = 120  # costs are kept in bytes
+_WARM_UP = 500
+
+
+def carry_cost_process(least: LeastWeight, probabilities: Any) -> Process:
+    graph = least.carries
+    alphabet = [symbol if len(symbol) > 1 else symbol[0] for symbol in graph.symbols]
+    chances, inputs = Chances.of_symbols(alphabet, probabilities)
+    most = min(_MAX_STATES, _MAX_WORK // graph.following.size)
+
+    # Most states occur only near the top of a scalar. Any prefix will do, since it changes the
+    # weight by a bounded amount, and a long random one leaves those states behind.
+    costs = least.top_costs(graph.digits[0])
+    for symbol, _ in Random(0).choices(inputs, k=_WARM_UP):
+        costs = graph.advance(costs, symbol)
+
+    def packed(costs: Any) -> list[bytes]:
+        relative = costs - costs[0]
+        if np.abs(relative).max() > _MAX_SPREAD:
+            raise _too_large("its costs drift apart")
+        rows = np.ascontiguousarray(relative.T, np.int8)
+        return rows.view(f"V{len(costs)}").ravel().tolist()  # type: ignore[no-any-return]
+
+    states = packed(costs)
+    numbers = {states[0]: 0}
+    edges: list[list[Edge]] = []
+    while batch := states[
+        len(edges) : len(edges) + 1 + _OPTIONS_AT_ONCE // graph.following[0].size
+    ]:
+        before: Any = np.frombuffer(b"".join(batch), np.int8).reshape(len(batch), -1).T.copy()
+        rows: list[list[Edge]] = [[] for _ in batch]
+        for symbol, chance in inputs:
+            after = graph.advance(before, symbol)
+            for row, state, growth in zip(rows, packed(after), after[0].tolist(), strict=True):
+                if (target := numbers.setdefault(state, len(states))) == len(states):
+                    states.append(state)
+                row.append(Edge(target, chance, growth))
+        edges += rows
+        if len(states) > most:
+            raise _too_large(f"it has over {most:,} states of {len(graph.values):,} carries")
+    return Process(range(len(states)), edges, chances)
+
+
+def _too_large(reason: str) -> ValueError:
+    return ValueError(
+        f"the automaton of carry costs is too large for an exact density: {reason};"
+        ' kl.sample("minimal", digits=...) gives the figure with its error'
+    )

@@ -1,0 +1,143 @@
+"""The expansion of least weight in any digit set."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from koblitz_lab._checks import integer_in
+from koblitz_lab._plugins import settle
+from koblitz_lab.recoding.adaptive import SINGLE_COLUMNS
+from koblitz_lab.recoding.columns import checked_base, from_columns, unsigned_columns
+from koblitz_lab.recoding.expansion import Expansion
+from koblitz_lab.recoding.recoder import OwnBaseRecoder, Setting
+from koblitz_lab.recoding.terms import Digit, Number, number, parts
+from koblitz_lab.recoding.transducer import Transducer
+from koblitz_lab.ztau.ring import ZTau, in_ring, tau
+
+if TYPE_CHECKING:  # they need numpy, which is loaded only once this recoder is used
+    from koblitz_lab.recoding.carries import LeastWeight
+    from koblitz_lab.recoding.look_ahead import LookAhead
+
+_MAX_LOOK_AHEAD = 16
+
+
+@dataclass(frozen=True)
+class Minimal(OwnBaseRecoder):
+    """The fewest terms, at most one in a column, with these digits, their negatives and 0.
+
+    The digits are integers, elements of Z[τ], or pairs of either; by default ±1, or for a pair of
+    scalars {0, ±1}². The base is τ if a digit is in Z[τ], and otherwise 2 unless given.
+
+    With `look_ahead`, it is the sparsest recoder on average that runs from the high end and writes
+    each digit after reading so many more bits. Its last columns may hold several terms.
+    """
+
+    name = "minimal"
+
+    digits: tuple[Digit, ...] | None = None
+    base: Number | None = None
+    look_ahead: int | None = None
+
+    def __post_init__(self) -> None:
+        digits = None if self.digits is None else _checked_digits(self.digits)
+        elements = [z for digit in digits or () for z in parts(digit) if isinstance(z, ZTau)]
+        elements.sort(key=lambda z: not z.b)
+        natural = tau(elements[0].mu) if elements else 2
+        base = natural if self.base is None else checked_base(self.base)
+        if isinstance(base, int) and elements and elements[0].b:
+            raise ValueError(f"digits in Z[τ] need the base τ, got {base}")
+        settle(self, digits=digits, base=base)
+        if self.look_ahead is not None:
+            settle(self, look_ahead=integer_in(self.look_ahead, "look_ahead", 1, _MAX_LOOK_AHEAD))
+            if base != 2:
+                raise ValueError(f"look_ahead needs the base 2, got {base}")
+
+    @property
+    def scalars(self) -> tuple[int, ...]:  # type: ignore[override]
+        return (len(parts(self.digits[0])),) if self.digits else (1, 2)
+
+    @property
+    def radix(self) -> Number:
+        assert self.base
+        return self.base
+
+    def least_weight(self, scalars: int | None = None) -> "LeastWeight":
+        return _least_weight(self._vectors(scalars), self.radix)
+
+    def policy(self, scalars: int | None = None) -> "LookAhead":
+        assert self.look_ahead
+        self.least_weight(scalars)  # refuses digits that cannot represent everything
+        return _policy(self._vectors(scalars), self.look_ahead)
+
+    def transducer(self, mu: int) -> Transducer:
+        return self.policy().transducer() if self.look_ahead else super().transducer(mu)
+
+    def expand(self, k: Any) -> Expansion:
+        scalars, joint = parts(k), isinstance(k, tuple)
+        if self.look_ahead:
+            machine = self.policy(len(scalars)).transducer(tuple(-(n < 0) for n in scalars))  # type: ignore[operator]
+            columns = unsigned_columns(scalars, 2)
+            row = machine.run(columns if joint else [bit for (bit,) in columns])
+        else:
+            vectors = self.least_weight(len(scalars)).row(scalars)
+            row = [tuple(map(_plain, digit)) if joint else _plain(digit[0]) for digit in vectors]
+        return from_columns(self.radix, row, joint=joint)
+
+    def weights(self, scalars: Sequence[Any], setting: Setting) -> list[int]:
+        vectors = [parts(k) for k in scalars]
+        if self.look_ahead or not vectors or any(n < 0 for k in vectors for n in k):  # type: ignore[operator]
+            return super().weights(scalars, setting)
+        if isinstance(self.radix, ZTau) and setting.curve:
+            modulus = setting.curve._annihilator(in_subgroup=setting.in_subgroup)  # type: ignore[attr-defined]
+            vectors = [tuple(n % modulus for n in k) for k in vectors]
+        return self.least_weight(len(vectors[0])).weights(vectors)
+
+    def _vectors(self, scalars: int | None) -> tuple[tuple[Number, ...], ...]:
+        """Zero, then each digit and its negative, in the base's ring."""
+        given = [parts(d) for d in self.digits or (SINGLE_COLUMNS if scalars == 2 else [1])]
+        base = self.radix
+
+        def element(z: Number) -> Number:
+            return in_ring(z, base.mu) if isinstance(base, ZTau) else _plain(z)
+
+        signed = [tuple(sign * element(z) for z in d) for sign in (0, 1, -1) for d in given]
+        return tuple(dict.fromkeys(signed))
+
+
+def _checked_digits(digits: Any) -> tuple[Digit, ...]:
+    if isinstance(digits, str) or not isinstance(digits, Iterable):
+        raise TypeError(f"the digits must be a sequence, got {type(digits).__name__}")
+    checked: list[Digit] = [
+        tuple(number(part, "a digit") for part in digit)
+        if isinstance(digit, Iterable) and not isinstance(digit, str)
+        else number(digit, "a digit")
+        for digit in digits
+    ]
+    nonzero = tuple(digit for digit in checked if any(parts(digit)))
+    if not nonzero:
+        raise ValueError("the digits cannot represent every integer: none of them is nonzero")
+    if {len(d) if isinstance(d, tuple) else None for d in nonzero} not in ({None}, {2}):
+        raise ValueError("the digits must all be single, or all be pairs")
+    return nonzero
+
+
+def _plain(z: Number) -> Number:
+    return z.a if isinstance(z, ZTau) and not z.b else z
+
+
+@lru_cache(maxsize=32)
+def _least_weight(digits: Any, base: Number) -> "LeastWeight":
+    from koblitz_lab.recoding.carries import LeastWeight
+
+    return LeastWeight(digits, base)
+
+
+@lru_cache(maxsize=32)
+def _policy(digits: Any, columns: int) -> "LookAhead":
+    from koblitz_lab.recoding.look_ahead import LookAhead
+
+    return LookAhead(digits, columns)
+
+
+RECODERS = [Minimal]

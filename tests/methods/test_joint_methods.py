@@ -1,0 +1,60 @@
+"""kP + lQ by each joint method."""
+
+from itertools import product
+
+import pytest
+
+import koblitz_lab as kl
+from koblitz_lab._methods.registry import resolve_method
+
+INTEGER_METHODS = [
+    *[(name, {}) for name in ("joint-binary", "joint-naf", "jsf", "interleave", "wmof")],
+    *[(f"adaptive-{form}", {}) for form in ("naf", "rules", "jsf")],
+    ("adaptive-jsf", {"registers": 20}),
+    ("adaptive-naf", {"digits": [(5, -2)]}),
+    ("interleave", {"w": (5, 2)}),
+]
+METHODS = [*INTEGER_METHODS, ("tau-jsf", {})]
+
+
+def repeated(k, point):
+    return sum([point if k > 0 else -point] * abs(k), point.curve.infinity)
+
+
+def check_all_pairs_of_points(curve, name, options, rng):
+    points = list(curve.points())
+    multiples = {(k, p): repeated(k, p) for k in range(-60, 60) for p in points}
+    for p, q in product(points, repeat=2):
+        k, l = rng.randrange(-60, 60), rng.randrange(-60, 60)
+        total = kl.multiply_add(k, p, l, q, method=name, **options)
+        assert total == multiples[k, p] + multiples[l, q]
+
+
+@pytest.mark.parametrize(("name", "options"), METHODS)
+def test_every_pair_of_points_of_a_small_koblitz_curve(name, options, rng):
+    check_all_pairs_of_points(kl.koblitz_curve(m=5, a=1), name, options, rng)
+
+
+@pytest.mark.parametrize(("name", "options"), METHODS)
+def test_long_scalars_wholly_in_the_core(name, options, nist_koblitz, rng):
+    p, q = nist_koblitz.G, nist_koblitz.random_point(seed=1)
+    assert resolve_method(name, options).products([1, 2], [p, q])
+    for k, l in [(0, 0), (-1, nist_koblitz.order), (rng.getrandbits(700), -rng.getrandbits(160))]:
+        assert kl.multiply_add(k, p, l, q, method=name, **options) == k * p + l * q
+
+
+@pytest.mark.parametrize(
+    ("name", "table"), [("joint-binary", 1), ("jsf", 2), ("adaptive-rules", 3), ("tau-jsf", 2)]
+)
+def test_additions_are_the_weight_and_the_table(name, table, rng):
+    curve = kl.curve("K-163")
+    p, q, k, l = curve.G, curve.random_point(seed=2), rng.getrandbits(160), rng.getrandbits(160)
+    with kl.counting() as cost:
+        kl.multiply_add(k, p, l, q, method=name)
+    assert cost.point_additions == kl.recode((k, l), name, curve=curve).weight - 1 + table
+
+
+def test_a_joint_method_points_to_multiply_add():
+    with pytest.raises(ValueError, match="multiply_add"):
+        kl.multiply(5, kl.curve("K-163").G, method="jsf")
+    assert "jsf" not in kl.methods("K-163")
