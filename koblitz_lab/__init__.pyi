@@ -23,6 +23,7 @@ from .analysis.chains import density as density
 from .analysis.comparison import compare as compare
 from .analysis.minimal import minimal_density as minimal_density
 from .analysis.sampling import sample as sample
+from .fields.normal_basis import normal_basis as normal_basis
 from .papers import reproduce as reproduce
 from .protocols import Key as Key
 from .protocols import ecdh as ecdh

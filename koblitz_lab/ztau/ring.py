@@ -5,6 +5,8 @@ from typing import Any, SupportsIndex
 
 from koblitz_lab._checks import brief, integer, integer_in
 
+MAX_POWER_BITS = 2**24
+
 
 def checked_mu(mu: Any) -> int:
     sign = integer(mu, "mu")
@@ -94,8 +96,11 @@ class ZTau:
     __rmul__ = __mul__
 
     def __pow__(self, exponent: int) -> "ZTau":
+        exponent = integer_in(exponent, "the exponent", 0)
+        if exponent * (self.norm().bit_length() - 1) > MAX_POWER_BITS:
+            raise ValueError(f"the limit for a power in Z[τ] is {MAX_POWER_BITS} bits")
         power = ZTau(1, 0, self.mu)
-        for bit in f"{integer_in(exponent, 'the exponent', 0):b}":
+        for bit in f"{exponent:b}":
             power = power * power * self if bit == "1" else power * power
         return power
 

@@ -1,0 +1,156 @@
+"""The paper's operation counts."""
+
+from collections import Counter
+from random import Random
+from statistics import fmean, stdev
+
+from koblitz_lab._curves.koblitz import koblitz_curve
+from koblitz_lab._formulas import Formula, formula
+from koblitz_lab._methods.families.aranha import Aranha
+from koblitz_lab._native.counting import Cost, counting
+from koblitz_lab.papers import Results, Run, grid, item
+from koblitz_lab.report import Published, Sampled
+
+_K283 = koblitz_curve(283, 0)
+_UNCOUNTED_MAPS = (
+    "The affine count leaves out the six Frobenius maps, 12S, that the projective count includes."
+)
+
+# The mixed addition when its first point is affine too.
+_AFFINE_PAIR = """
+A = Y1 + Y2
+B = X1 + X2
+Z3 = B^2
+E = A*B
+X3 = E + A^2 + B*Z3
+Y3 = (X2*Z3 + X3)*(E + Z3) + (Y2 + X2)*Z3^2
+"""
+
+
+def _letters(cost: Cost) -> Counter[str]:
+    return Counter(M=cost.M, S=cost.S, A=cost.additions, I=cost.I)
+
+
+def _stated(statement: Formula) -> Counter[str]:
+    cost = statement.specialise(a=0).cost
+    return Counter(M=cost.M, S=cost.S, A=cost.additions, I=cost.I)
+
+
+def _counted(operation: str) -> Cost:
+    """One operation of the core, on coordinates that meet no special case."""
+    x, y = int(_K283.G.x), int(_K283.G.y)
+    with counting() as cost:
+        _K283._engine().operate(operation, [x, y, x ^ y], [y, x, x ^ 1])
+    return cost
+
+
+def _total(*parts: tuple[int, Counter[str]]) -> Counter[str]:
+    return Counter({letter: sum(n * cost[letter] for n, cost in parts) for letter in "MSAI"})
+
+
+def _affine_precomputation() -> Counter[str]:
+    point = _K283.random_point(seed=1)
+    with counting() as cost:
+        (product,) = Aranha(w=5, s=1).products([1], [point])
+        product.scheme.table(product.point)
+    return _letters(cost)
+
+
+@item(
+    "mixed-addition",
+    "Section 3.2: mixed addition",
+    published=grid(
+        ["M", "S", "A", "reductions"],
+        {"formula": [8, 5, 8, None], "lazy reduction": [8, 5, 10, 11]},
+    )
+    | {("formula", "is the group law"): "yes"},
+)
+def mixed_addition(run: Run) -> Results:
+    """The formula is counted and proved as a straight-line program, for a = 0; a = 1 needs a further
+    term. Lazy reduction is counted in the C core, where an unreduced addition counts as two."""
+    statement, lazy = formula("lopez-dahab/mixed-add"), _counted("lopez-dahab/mixed-add")
+    for letter in "MSA":
+        yield "formula", letter, _stated(statement)[letter]
+        yield "lazy reduction", letter, _letters(lazy)[letter]
+    yield "lazy reduction", "reductions", lazy.reductions
+    yield "formula", "is the group law", bool(statement.prove())
+
+
+@item(
+    "precomputation",
+    "Section 3.4: the table for w = 5",
+    published=grid(
+        ["M", "S", "A", "I"],
+        {
+            "projective": [84, 50, 57, 1],
+            "affine": [29, Published(7, correction=19, note=_UNCOUNTED_MAPS), 56, 2],
+        },
+    )
+    | {("affine", "wins below I/M"): 55},
+)
+def precomputation(run: Run) -> Results:
+    """The affine scheme is counted in the C core as it builds a table. The projective scheme, which
+    the paper rejects, is the sum of its formulas' costs. The break-even ignores S and A."""
+    projective = _total(
+        (3, _stated(Formula(_AFFINE_PAIR, computes="mixed-add", coordinates="lopez-dahab"))),
+        (3, _stated(formula("lopez-dahab/mixed-add"))),
+        (1, _stated(formula("lopez-dahab/add"))),
+        (3, _stated(formula("affine/frobenius"))),
+        (3, _stated(formula("lopez-dahab/frobenius"))),
+        (7, _stated(formula("lopez-dahab/to-affine"))),
+        (7 - 1, Counter(M=3, I=-1)),  # Montgomery's trick
+    )
+    affine = _affine_precomputation()
+    for letter in "MSAI":
+        yield "projective", letter, projective[letter]
+        yield "affine", letter, affine[letter]
+    yield (
+        "affine",
+        "wins below I/M",
+        (projective["M"] - affine["M"]) / (affine["I"] - projective["I"]),
+    )
+
+
+@item(
+    "estimate",
+    "Section 4.1: the cost of kP for w = 5 and s = 1",
+    published={
+        ("additions", "estimate"): 47,
+        ("Frobenius maps", "estimate"): 283,
+        ("M", "estimate"): 407,
+        ("S", "estimate"): Published(1092, correction=1104, note=_UNCOUNTED_MAPS),
+        ("I", "estimate"): 3,
+        ("word products", "estimate"): 5291,
+        ("word products of 4-GLV on a prime curve", "estimate"): 10704,
+    },
+)
+def estimate(run: Run) -> Results:
+    """The estimate takes m/(w + 1) additions and m Frobenius maps, at the costs counted in the C
+    core. Beside it are the means over real products, whose additions and maps include the table's.
+    The GLV figure is the paper's arithmetic on the 742 products and 225 squarings that it quotes."""
+    additions, maps = round(_K283.m / (5 + 1)), _K283.m
+    total = _total(
+        (1, _affine_precomputation()),
+        (maps, _letters(_counted("lopez-dahab/frobenius"))),
+        (additions, _letters(_counted("lopez-dahab/mixed-add"))),
+        (1, _letters(_counted("lopez-dahab/to-affine"))),
+    )
+    yield "additions", "estimate", additions
+    yield "Frobenius maps", "estimate", maps
+    yield from ((letter, "estimate", total[letter]) for letter in "MSI")
+    yield "word products", "estimate", total["M"] * _counted("field/mul").word_products
+    yield "word products of 4-GLV on a prime curve", "estimate", (742 * 3 + 225 * 2) * 4
+
+    random, point, costs = Random(run.seed), _K283.random_point(run.seed), []
+    for _ in range(run.size(100, 1000, 10_000)):
+        with counting() as cost:
+            Aranha(w=5, s=1).multiply(random.randrange(_K283.order), point)
+        costs.append(cost)
+    counters = {"additions": "point_additions", "Frobenius maps": "frobenius", "M": "M", "S": "S"}
+    for row, counter in (counters | {"I": "I", "word products": "word_products"}).items():
+        values = [getattr(cost, counter) for cost in costs]
+        yield (
+            row,
+            "counted",
+            Sampled(fmean(values), stdev(values) / len(values) ** 0.5, len(values)),
+        )
