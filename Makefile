@@ -7,13 +7,22 @@ export PATH := $(BIN):$(PATH)
 
 C_FILES = $(shell find csrc tests -name '*.[ch]')
 
-.PHONY: tables test lint format bench notebooks clean
+.PHONY: tables test test-arm test-sanitizers lint format bench notebooks clean
 
 tables: .venv/with-hdl
 	$(BIN)/koblitz-lab reproduce --out report
 
 test: .venv/with-dev
 	$(BIN)/pytest -n auto
+
+# These two need gcc-aarch64-linux-gnu and qemu-user, and gcc's sanitizers.
+test-arm: .venv/with-dev
+	$(BIN)/meson setup --reconfigure --cross-file tests/emulation/aarch64.ini -Ddriver=true -Dwerror=true build/aarch64
+	$(BIN)/ninja -C build/aarch64
+	$(BIN)/pytest tests/emulation -k arm
+
+test-sanitizers: .venv/with-dev
+	bash .ci/sanitize
 
 lint: .venv/with-dev
 	$(BIN)/ruff check

@@ -40,7 +40,7 @@ def table_1(run: Run) -> Results:
     readings = run.once(_shift_directions)
     for amount in printed.SHIFT_AMOUNTS:
         names = {"PSLLQ (left)" if left[amount] else "PSRLQ (right)" for left in readings}
-        yield f"{amount} bits", "instruction", " or ".join(sorted(names))
+        yield amount, "instruction", " or ".join(sorted(names))
 
 
 @item(

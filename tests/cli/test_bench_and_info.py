@@ -1,0 +1,61 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import koblitz_lab as kl
+from koblitz_lab.cli import main
+
+BENCH = ["bench", "--curve", "k163", "--backend", kl.backend(), "--rounds", "1"]
+
+
+def in_a_new_process(*arguments, **variables):
+    command = [sys.executable, "-m", "koblitz_lab", *arguments]
+    return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
+
+
+def test_bench_gives_each_scenario_beside_openssl(capsys, openssl, tmp_path):
+    openssl(kl.curve("K-163"))
+    assert main([*BENCH, "--json", "--plot", str(tmp_path / "speed.svg")]) == 0
+    timings = json.loads(capsys.readouterr().out)["timings"]
+    assert [t["scenario"] for t in timings] == ["kP", "kG", "kG + lQ", "batch", "sum"]
+    assert all(t["speedup"] == t["openssl_nanoseconds"] / t["nanoseconds"] for t in timings)
+    assert "<svg" in (tmp_path / "speed.svg").read_text()
+
+
+def test_bench_goes_on_without_openssl(tmp_path):
+    run = in_a_new_process(*BENCH, KOBLITZ_LAB_LIBCRYPTO=str(tmp_path / "absent.so"))
+    assert run.returncode == 0
+    assert "libcrypto was not found" in run.stderr
+    assert "Microseconds for one product" in run.stdout
+    assert "faster than OpenSSL" not in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--curve", "K-999"], "unknown curve"),
+        (["--backend", "quantum"], "unknown back end"),
+        (["--plot", "speed.doc"], "kind of plot file"),
+        (["--plot", "/no/such/folder/speed.svg"], "cannot write"),
+    ],
+)
+def test_bench_refuses_before_it_starts(arguments, cause, capsys):
+    assert main(["bench", *arguments]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_info_lists_the_names(capsys):
+    assert main(["info", "--json"]) == 0
+    facts = json.loads(capsys.readouterr().out)
+    assert (facts["curves"], facts["backends"]) == (kl.curves(), kl.backends())
+    assert {"aranha", "ladder", "wtnaf"} <= set(facts["methods"])
+
+
+def test_the_environment_chooses_the_back_end():
+    assert "backend   portable" in in_a_new_process("info", KOBLITZ_LAB_BACKEND="portable").stdout
+    run = in_a_new_process("info", KOBLITZ_LAB_BACKEND="portble")
+    assert run.returncode == 2
+    assert "did you mean 'portable'" in run.stderr

@@ -1,0 +1,42 @@
+from collections import Counter
+
+import pytest
+
+import koblitz_lab as kl
+from koblitz_lab.papers.aranha_2012 import printed
+
+
+@pytest.fixture(scope="module")
+def items():
+    report = kl.reproduce("aranha-2012", quick=True)
+    return {item["id"].split("/")[1]: item["cells"] for item in report.to_dict()["items"]}
+
+
+def test_only_the_known_errata_disagree(items):
+    verdicts = Counter((name, cell["verdict"]) for name, cells in items.items() for cell in cells)
+    assert not [name for name, verdict in verdicts if verdict == "differs"]
+    assert {name: n for (name, verdict), n in verdicts.items() if verdict == "erratum"} == {
+        "algorithm-1": 1,
+        "algorithm-3": 3,
+        "alphas": 1,
+        "estimate": 1,
+        "precomputation": 1,
+        "table-7": 3,
+        "tau": 1,
+        "timing-arithmetic": 5,
+    }
+    assert (verdicts["table-5", "matches"], verdicts["table-7", "matches"]) == (192, 381)
+
+
+@pytest.mark.parametrize(("name", "count"), [("table-2", 36), ("table-3", 36), ("table-4", 24)])
+def test_every_timing_is_measured_again_and_given_in_nanoseconds(items, name, count):
+    remeasured = [cell for cell in items[name] if cell["verdict"] == "remeasured"]
+    assert len(remeasured) == count
+    assert all(cell["computed"]["value"] > 0 for cell in remeasured)
+    assert sum(cell["unit"] == "ns" for cell in items[name]) == 6
+
+
+def test_algorithm_1_is_wrong_as_printed(rng):
+    a, b = rng.getrandbits(283), rng.getrandbits(283)
+    assert printed.Multiplication("c6")(a, b) == printed.carryless_product(a, b)
+    assert printed.Multiplication("c10")(a, b) != printed.carryless_product(a, b)

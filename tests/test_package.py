@@ -1,0 +1,13 @@
+import subprocess
+import sys
+
+
+def test_multiplying_loads_no_heavy_library():
+    script = (
+        "import sys, koblitz_lab as kl\n"
+        "for E in map(kl.curve, kl.curves()): kl.multiply(5, 3 * E.G, method='wnaf')\n"
+        "print(*{name.partition('.')[0] for name in sys.modules})"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "koblitz_lab" in loaded
+    assert not {"amaranth", "flint", "matplotlib", "numpy", "sympy"} & set(loaded)
