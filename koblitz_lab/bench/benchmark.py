@@ -103,7 +103,7 @@ def _multiplier_timer(curve: Curve, backend: str) -> Timer:
 
 def _word_products(curve: Curve, scenario: Scenario, random: Random) -> float:
     """The word products in one product's field multiplications, from the counting build."""
-    given = Inputs.draw(curve, scenario.count, random)
+    given = Inputs.draw(curve, scenario.products, random)
     with counting() as cost:
         scenario.run(given)
-    return (cost.word_products + cost.inside_inversions.word_products) / scenario.count
+    return (cost.word_products + cost.inside_inversions.word_products) / scenario.products

@@ -32,7 +32,7 @@ class Inputs(NamedTuple):
 
 class Scenario(NamedTuple):
     name: str
-    count: int  # the products in one round
+    products: int  # in one round
     run: Callable[[Inputs], object]
     peer: str  # the scenario of OpenSSL's that one product stands against
 
@@ -65,9 +65,9 @@ SCENARIOS = [
 
 def our_timer(curve: Curve, scenario: Scenario, backend: str, random: Random) -> Timer:
     def timer() -> float:
-        given = Inputs.draw(curve, scenario.count, random)
+        given = Inputs.draw(curve, scenario.products, random)
         with using_backend(None if backend == usual_backend() else backend):
-            return python_timer(partial(scenario.run, given), scenario.count)()
+            return python_timer(partial(scenario.run, given), scenario.products)()
 
     return timer
 

@@ -61,7 +61,7 @@ def algorithm_1(run: Run) -> Results:
     operands. The products are counted in the C core, which uses the same formula."""
     random = Random(run.seed)
     operands = [(random.getrandbits(283), random.getrandbits(283)) for _ in range(4)]
-    operands += product([1 << 64 * i for i in range(5)], repeat=2)
+    operands += [(1 << 64 * i, 1 << 64 * j) for i in range(5) for j in range(5)]
     right = [
         name
         for name in printed.LINE_15_CANDIDATES
@@ -160,7 +160,7 @@ def recoding(run: Run) -> Results:
             "P(0, u)",
             correction="P(s − 1, u)",
             note="A digit at i ≥ s⌊m/s⌋ meets only i − (s − 1)⌊m/s⌋ Frobenius maps, so its point"
-            " must carry the rest. As printed, every scalar with such a digit gives a wrong result.",
+            " must carry the rest. As printed, a scalar with such a digit gives a wrong result.",
         ),
         "line 19 tests the sign of": Published(
             "u(i)",

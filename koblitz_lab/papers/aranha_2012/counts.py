@@ -66,8 +66,9 @@ def _affine_precomputation() -> Counter[str]:
     | {("formula", "is the group law"): "yes"},
 )
 def mixed_addition(run: Run) -> Results:
-    """The formula is counted and proved as a straight-line program, for a = 0; a = 1 needs a further
-    term. Lazy reduction is counted in the C core, where an unreduced addition counts as two."""
+    """The formula is counted and proved as a straight-line program, for a = 0; a = 1 needs a
+    further term. Lazy reduction is counted in the C core, where an unreduced addition counts as
+    two."""
     statement, lazy = formula("lopez-dahab/mixed-add"), _counted("lopez-dahab/mixed-add")
     for letter in "MSA":
         yield "formula", letter, _stated(statement)[letter]
@@ -127,7 +128,8 @@ def precomputation(run: Run) -> Results:
 def estimate(run: Run) -> Results:
     """The estimate takes m/(w + 1) additions and m Frobenius maps, at the costs counted in the C
     core. Beside it are the means over real products, whose additions and maps include the table's.
-    The GLV figure is the paper's arithmetic on the 742 products and 225 squarings that it quotes."""
+    The GLV figure is the paper's arithmetic on the 742 products and 225 squarings that it
+    quotes."""
     additions, maps = round(_K283.m / (5 + 1)), _K283.m
     total = _total(
         (1, _affine_precomputation()),

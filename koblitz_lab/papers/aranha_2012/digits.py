@@ -73,7 +73,7 @@ def _published(
 def _appendix(w: int) -> dict[tuple[str, str], Published]:
     text = files(__package__).joinpath("appendix.csv").read_text(encoding="utf-8")
     lines = list(csv.DictReader(text.splitlines()))
-    cells = {}
+    cells: dict[tuple[str, str], Published] = {}
     for a in (0, 1):
         rows = {
             int(line["u"]): {

@@ -93,9 +93,9 @@ def _operations(run: Run, rows: Iterable[str]) -> Results:
 
 @item("table-2", "Table 2: operations in GF(2^283)", published=grid(paper.COLUMNS, paper.TABLE_2))
 def table_2(run: Run) -> Results:
-    """Timed in C, as the best of many rounds; each of the paper's columns gets this machine's figure.
-    Cycles are the processor's own, calibrated by a chain of additions. The first four rows are
-    independent operations, and the last two are chained."""
+    """Timed in C, as the best of many rounds; each of the paper's columns gets this machine's
+    figure. Cycles are the processor's own, calibrated by a chain of additions. The first four rows
+    are independent operations, and the last two are chained."""
     return _operations(run, _FIELD_OPERATIONS)
 
 
