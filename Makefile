@@ -7,13 +7,13 @@ export PATH := $(BIN):$(PATH)
 
 C_FILES = $(shell find csrc tests -name '*.[ch]')
 
-.PHONY: tables test test-arm test-sanitizers lint format bench notebooks clean
+.PHONY: tables test test-arm test-sanitizers test-install docs lint format bench notebooks clean
 
 tables: .venv/with-hdl
 	$(BIN)/koblitz-lab reproduce --out report
 
 test: .venv/with-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 # These two need gcc-aarch64-linux-gnu and qemu-user, and gcc's sanitizers.
 test-arm: .venv/with-dev
@@ -23,6 +23,13 @@ test-arm: .venv/with-dev
 
 test-sanitizers: .venv/with-dev
 	bash .ci/sanitize
+
+test-install:
+	bash .ci/install
+
+# Rewrites the pages that are made from the code.
+docs: .venv/with-dev
+	$(BIN)/python docs/generate.py
 
 lint: .venv/with-dev
 	$(BIN)/ruff check

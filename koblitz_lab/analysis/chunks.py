@@ -9,6 +9,7 @@ from joblib import Parallel, delayed
 from tqdm.auto import tqdm
 
 from koblitz_lab._checks import integer_in
+from koblitz_lab.analysis.checkpoints import Checkpoint
 from koblitz_lab.analysis.cluster import run_on_cluster
 
 CHUNK = 500  # changing this changes every sample
@@ -30,12 +31,16 @@ def map_chunks(
     integer_in(workers, "workers", 1, MAX_WORKERS)
     counts = [min(CHUNK, samples - start) for start in range(0, samples, CHUNK)]
     tasks = [partial(_run_chunk, work, f"{seed:x}/{i}", count) for i, count in enumerate(counts)]
+    checkpoint = Checkpoint((work, samples, seed))
+    done = len(checkpoint.finished)
     if scheduler is None:
-        parallel = Parallel(n_jobs=min(workers, len(tasks)), return_as="generator")
-        results = parallel(delayed(task)() for task in tasks)
+        parallel = Parallel(n_jobs=max(min(workers, len(tasks) - done), 1), return_as="generator")
+        results = parallel(delayed(task)() for task in tasks[done:])
     else:
-        results = run_on_cluster(tasks, scheduler)
-    return list(tqdm(results, label, total=len(tasks), unit="chunk", delay=2, leave=False))
+        results = run_on_cluster(tasks[done:], scheduler)
+    return checkpoint.extend(
+        tqdm(results, label, total=len(tasks), initial=done, unit="chunk", delay=2, leave=False)
+    )
 
 
 def _run_chunk(work: Callable[[Random, int], _Result], seed: str, count: int) -> _Result:

@@ -61,5 +61,5 @@ def command(
     text = "\n\n".join(table.to_text() for table in presentation.tables(result))
     emit(text, presentation.to_json(result), as_json=as_json)
     if plot:
-        presentation.figure(result).to_matplotlib().savefig(plot)
+        presentation.figure(result).save(plot)
         say(f"The plot is in {plot}")

@@ -3,9 +3,16 @@
 import os
 import sys
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 
+import joblib
+
 from koblitz_lab._checks import integer_in
+from koblitz_lab._native import backend
+from koblitz_lab._version import __version__
+from koblitz_lab.analysis.checkpoints import resumable
+from koblitz_lab.analysis.cluster import connect
 from koblitz_lab.report import Chapter, Machine, Report, Section, cpu_name
 from koblitz_lab.report.folder import prepare
 
@@ -28,38 +35,31 @@ def reproduce(
     Each name is a paper ("dimitrov-2006") or an item ("dimitrov-2006/table-1"); none means all.
     `quick` takes small samples, and `full` the papers' own. Sampling runs on `workers` processes
     (one for each core by default) or on the Dask cluster at `scheduler`. With `out`, the report
-    is also written to that folder.
+    is also written to that folder. An interrupted `full` run resumes when it is called again.
     """
-    from koblitz_lab._native import backend
-    from koblitz_lab._version import __version__
-
     if quick and full:
         raise ValueError("choose quick or full, not both")
-    if scheduler is not None and not isinstance(scheduler, str):
-        raise TypeError(f"scheduler must be an address, got {type(scheduler).__name__}")
     run = Run(
         seed=integer_in(seed, "seed", 0),
         effort="quick" if quick else "full" if full else "default",
-        workers=_cores() if workers is None else integer_in(workers, "workers", 1),
+        workers=joblib.cpu_count() if workers is None else integer_in(workers, "workers", 1),
         scheduler=scheduler,
     )
     papers = select(*names)
     machine = Machine(cpu_name(), backend())
     if out is not None:
         prepare(Path(out))
-    chapters = _chapters(papers, run)
-    report = Report(
-        chapters, version=__version__, seed=run.seed, machine=machine, effort=run.effort
-    )
-    if out is not None:
-        report.write(out)
+    if scheduler is not None:
+        connect(scheduler).close()  # so that a wrong address is an error now, not minutes in
+    ids = [paper.id_of(item) for paper in papers for item in paper.items]
+    with resumable((ids, run.seed)) if full else nullcontext():
+        chapters = _chapters(papers, run)
+        report = Report(
+            chapters, version=__version__, seed=run.seed, machine=machine, effort=run.effort
+        )
+        if out is not None:
+            report.write(out)
     return report
-
-
-def _cores() -> int:
-    import joblib
-
-    return int(joblib.cpu_count())
 
 
 def _chapters(papers: list[Paper], run: Run) -> list[Chapter]:

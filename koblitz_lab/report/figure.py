@@ -1,5 +1,6 @@
 """Figures as data. matplotlib is loaded only when one is drawn."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Literal, get_args
@@ -80,6 +81,10 @@ class Figure(Displayable):
         from .render import plot
 
         return plot.draw(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it in the format that the file's name ends in, such as .pdf, .svg or .png."""
+        self.to_matplotlib().savefig(path)
 
     def to_svg(self) -> str:
         from .render import plot

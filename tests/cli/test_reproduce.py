@@ -25,8 +25,7 @@ def powers(run):
     yield "τ¹⁰", 1.5
 """
 LAUNCH = """
-import runpy, sys, types, koblitz_lab.papers
-sys.modules["koblitz_lab._native"] = types.SimpleNamespace(backend=lambda: "abacus")
+import runpy, koblitz_lab.papers
 koblitz_lab.papers.__path__ = ["papers"]
 runpy.run_module("koblitz_lab", run_name="__main__")
 """

@@ -1,11 +1,10 @@
 """Items, their discovery and `reproduce`, on a small paper made here."""
 
 import sys
-from unittest.mock import Mock
 
 import pytest
 
-from koblitz_lab import papers
+from koblitz_lab import backend, papers
 from koblitz_lab.papers import Run, grid, item, reproduce, select
 from koblitz_lab.report import Computed, Published, Sampled, cpu_name
 
@@ -52,7 +51,6 @@ def toy(tmp_path, monkeypatch):
     for name, source in TOY.items():
         (package / name).write_text(source)
     monkeypatch.setattr(papers, "__path__", [str(package.parent)])
-    monkeypatch.setitem(sys.modules, "koblitz_lab._native", Mock(backend=lambda: "abacus"))
     yield package
     for name in [name for name in sys.modules if "toy_2000" in name]:
         del sys.modules[name]
@@ -105,7 +103,7 @@ def test_an_item_gets_the_settings_and_records_its_command(toy, effort, size, fl
 
 
 def test_the_machine_is_recorded(toy):
-    assert reproduce().to_dict()["machine"] == {"cpu": cpu_name(), "backend": "abacus"}
+    assert reproduce().to_dict()["machine"] == {"cpu": cpu_name(), "backend": backend()}
 
 
 def test_what_is_left_out_is_said(toy, capsys):
@@ -137,7 +135,7 @@ def test_an_unwritable_folder_is_found_before_computing(toy):
         ({"seed": -1}, ValueError, "seed must be at least 0"),
         ({"seed": 1.5}, TypeError, "seed must be an integer"),
         ({"workers": 0}, ValueError, "workers must be at least 1"),
-        ({"scheduler": 8786}, TypeError, "scheduler must be an address"),
+        ({"scheduler": 8786}, TypeError, "scheduler is an address"),
     ],
 )
 def test_bad_settings_are_refused(toy, options, error, message):
