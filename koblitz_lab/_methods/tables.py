@@ -37,7 +37,9 @@ class _Built(NamedTuple):
 
 
 @runtime_checkable
-class _RunsInTheCore(Protocol):
+class RunsInTheCore(Protocol):
+    """A method whose products, if the core can do them, come with a scheme for a table."""
+
     def products(
         self, scalars: Sequence[Number], points: Sequence[Point]
     ) -> list[Product] | None: ...
@@ -91,7 +93,7 @@ class PointTable(ABC):
 
 @dataclass(frozen=True, repr=False)
 class _SchemeTable(PointTable):
-    _method: _RunsInTheCore
+    _method: RunsInTheCore
 
     def _build(self) -> _Built:
         product = (self._method.products([0], [self.point]) or [])[0]
@@ -192,6 +194,6 @@ def _named_table(point: Point, name: str, options: dict[str, Any]) -> PointTable
     label = f"{name} ({given})" if given else name
     if isinstance(method, KleinianMethod):
         return _KleinianTable(point, label, method)
-    if isinstance(method, _RunsInTheCore) and method.products([0], [point]):
+    if isinstance(method, RunsInTheCore) and method.products([0], [point]):
         return _SchemeTable(point, label, method)
     raise ValueError(f"{name} has no table to precompute; try comb, comb-2 or a window method")

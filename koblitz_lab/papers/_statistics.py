@@ -1,0 +1,19 @@
+"""Small samples that an item draws for itself."""
+
+from collections.abc import Sequence
+from random import Random
+from statistics import fmean, stdev
+
+from koblitz_lab._curves.curve import Curve
+from koblitz_lab.papers._run import Run
+from koblitz_lab.report import Sampled
+
+
+def random_scalars(run: Run, curve: Curve, count: int) -> list[int]:
+    """Uniform below the order of G, and the same for every item of the run."""
+    random = Random(f"{run.seed:x}/{curve.name}")
+    return [random.randrange(curve.order) for _ in range(count)]
+
+
+def mean_of(values: Sequence[float], places: int | None = None) -> Sampled:
+    return Sampled(fmean(values), stdev(values) / len(values) ** 0.5, len(values), places=places)

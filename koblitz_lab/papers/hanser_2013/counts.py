@@ -1,0 +1,133 @@
+"""The algorithms as they run: lengths of expansions, and operations counted in the core."""
+
+from fractions import Fraction
+from random import Random
+
+from koblitz_lab._curves.named import curve as named_curve
+from koblitz_lab._methods.tables import PointTable, precompute
+from koblitz_lab._native.counting import Cost, counting
+from koblitz_lab.analysis.sampling import sample
+from koblitz_lab.papers import Results, Run, grid, item
+from koblitz_lab.papers._statistics import mean_of, random_scalars
+from koblitz_lab.papers.hanser_2013.model import estimate, prices
+from koblitz_lab.papers.hanser_2013.printed import CURVES, METHODS, WIDTHS, row_label
+from koblitz_lab.recoding.families.tau_unsigned import TauUnsigned
+from koblitz_lab.recoding.registry import recode, setting_for
+from koblitz_lab.report import Computed, Published, Sampled
+
+_FITS = "w·d digits suffice"
+_TOO_SHORT = Published(
+    "yes",
+    correction="no",
+    note="The unsigned expansion of a reduced scalar can be longer than t, the order's length, and"
+    " Algorithm 3 then drops digits and gives a wrong product. Here they lengthen the last row.",
+)
+_LONG_BITS = 4096
+
+
+def _exponents(run: Run, name: str) -> list[list[int]]:
+    """The places of the ones in the unsigned expansions of random reduced scalars."""
+    curve = named_curve(name)
+    native = TauUnsigned().native(setting_for(curve))
+    assert native
+    scalars = random_scalars(run, curve, run.size(300, 3000, 25_000))
+    return [[term[0] for term in native.recoder.recode(k)] for k in scalars]
+
+
+@item("algorithm-2", "The unsigned τ-adic expansion", unit="digits")
+def algorithm_2(run: Run) -> Results:
+    """Lengths and weights for scalars below the order, whose length is t, once reduced modulo δ.
+    Unreduced, an expansion is twice as long as the scalar, as the paper says.
+    """
+    for name in CURVES:
+        curve, expansions = named_curve(name), run.once(_exponents, name)
+        lengths = [ones[-1] + 1 for ones in expansions]
+        scalars = random_scalars(run, curve, run.size(10, 50, 500))
+        mu = setting_for(curve).mu
+        yield name, "t", curve.order.bit_length()
+        yield name, "length", mean_of(lengths)
+        yield name, "longest", max(lengths)
+        yield name, "weight", mean_of([len(ones) for ones in expansions])
+        yield name, "unreduced", mean_of([recode(k, "tau-unsigned", mu=mu).length for k in scalars])
+
+
+@item(
+    "algorithm-3",
+    "Expansions that do not fit the τ-comb",
+    published={(name, _FITS): "yes" if name == "K-163" else _TOO_SHORT for name in CURVES},
+    unit={f"w = {w}": "%" for w in WIDTHS},
+)
+def algorithm_3(run: Run) -> Results:
+    """The share of scalars with more than w·d digits, for the paper's d = ⌈t/w⌉."""
+    for name in CURVES:
+        t, expansions = named_curve(name).order.bit_length(), run.once(_exponents, name)
+        shares = {
+            w: mean_of([100 * (ones[-1] >= w * -(-t // w)) for ones in expansions], places=1)
+            for w in WIDTHS
+        }
+        yield name, _FITS, not any(share.value for share in shares.values())
+        yield from ((name, f"w = {w}", share) for w, share in shares.items())
+
+
+def _cost(table: PointTable, k: int) -> Cost:
+    with counting() as cost:
+        table.multiply(k)
+    return cost
+
+
+@item(
+    "equation-4",
+    "Additions and doublings of the comb",
+    published=grid(
+        ["additions", "doublings"], {"w = 8, d = 29": [Fraction(255, 256) * 29 - 1, 28]}
+    ),
+)
+def equation_4(run: Run) -> Results:
+    """(1 − 2^−w)d − 1 additions and d − 1 doublings, against counts on K-233 for scalars of
+    w·d = 232 random bits. The equation holds where the digits fill the rows like this.
+    """
+    table, random = precompute(named_curve("K-233").G, method="comb", w=8), Random(run.seed)
+    costs = [_cost(table, random.getrandbits(232)) for _ in range(run.size(200, 400, 400))]
+    yield "w = 8, d = 29", "additions", mean_of([cost.point_additions for cost in costs])
+    yield "w = 8, d = 29", "doublings", mean_of([cost.doublings for cost in costs], places=2)
+
+
+@item(
+    "equation-6",
+    "Additions of WTNAF for each digit",
+    published={f"w = {w}": Fraction(1, w + 1) for w in WIDTHS},
+)
+def equation_6(run: Run) -> Results:
+    """The density 1/(w + 1), against the weights of expansions of about 8,192 digits."""
+    for w in WIDTHS:
+        found = sample("wtnaf", w=w, bits=_LONG_BITS, samples=run.size(20, 40, 40), **run.options)
+        digits = 2 * _LONG_BITS
+        yield f"w = {w}", Sampled(found.mean / digits, found.stderr / digits, len(found.weights))
+
+
+def counted(run: Run, name: str, w: int, method: str) -> Sampled:
+    """The point operations that really run, at the model's prices."""
+    curve, price = named_curve(name), prices(name)
+    with counting():  # so that only the counting back end builds the table
+        table = precompute(curve.G, method=METHODS[method], w=w)
+    costs = [_cost(table, k) for k in random_scalars(run, curve, run.size(4, 40, 1000))]
+    return mean_of(
+        [
+            c.point_additions * price.A + c.doublings * price.D + c.frobenius * price.T
+            for c in costs
+        ],
+        places=1,
+    )
+
+
+@item("cost-model", "The cost model beside real counts", unit="M")
+def cost_model(run: Run) -> Results:
+    """Equations 4 and 6, and the counted additions, doublings and Frobenius maps at the same
+    prices. Table 2 has the times. The model charges WTNAF for its first addition, which is free.
+    """
+    for name in CURVES:
+        for w in WIDTHS:
+            for method in METHODS:
+                row = row_label(name, w)
+                yield row, f"{method}, model", Computed(estimate(name, w, method), places=1)
+                yield row, f"{method}, counted", run.once(counted, name, w, method)
