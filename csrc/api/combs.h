@@ -6,5 +6,5 @@
  * lengthen the last row, so none is ever lost. */
 
 size_t kl_recode_comb(kl_term *terms, const kl_recoder *, const uint8_t *k, size_t bytes);
-/* The window is that of width 1 with the digit 1. */
+/* The window is aligned and 8 wide, and its digit i has the bits of i + 1 as unsigned digits. */
 size_t kl_recode_tau_comb(kl_term *terms, const kl_recoder *, const uint8_t *k, size_t bytes);

@@ -21,7 +21,7 @@ kl_expander *kl_three_base_new(int mu, const kl_window *binary, int width);
 kl_expander *kl_double_base_new(int mu, const kl_window *binary, const int32_t *a, const int32_t *b,
                                 int count, int max_b, int beam);
 
-/* One pass from the low end, which keeps nothing but the element. */
+/* One pass from the low end, which keeps nothing but the element. max_b is at most 100. */
 kl_expander *kl_table_free_new(int mu, int max_b);
 
 /* Algorithm 4, with the table for blocks of 1 to 16 digits, and max_b up to 16. */

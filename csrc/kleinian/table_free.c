@@ -7,8 +7,8 @@
 
 #include "kleinian/kleinian.h"
 
-/* Halves of up to this many bits are near the end. */
-#define SHORT_BITS 24
+/* Halves of up to this many bits are near the end. The powers of tau - mu are far shorter. */
+#define SHORT_BITS 58
 
 static void add_small(uint64_t *half, size_t limbs, int64_t addend) {
     int128 carry = addend;
@@ -55,7 +55,7 @@ static ptrdiff_t expand(kl_kleinian_term *terms, const kl_expander *expander, lo
         if (z.a[0] % 2 == 0)
             continue;
         element power = {1, 0}, taken = {0, 0};
-        int128 least = INT64_MAX;
+        int128 least = (int128)1 << 126;
         for (int b = 0; b <= self->max_b; b++, power = times_tau_less_mu(power, expander->mu)) {
             for (int sign = 1; sign >= -1; sign -= 2) {
                 const element digit = {sign * power.a, sign * power.b};

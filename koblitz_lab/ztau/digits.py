@@ -28,6 +28,15 @@ def native_window(width: int, mu: int, *, aligned: bool = False) -> Window:
 
 
 @cache
+def unsigned_byte_window(mu: int) -> Window:
+    """Gives the unsigned expansion eight digits at a time: digit u − 1 has the bits of u."""
+    blocks = [ZTau(0, 0, mu)]
+    for u in range(1, 256):
+        blocks.append(blocks[u // 2] * tau(mu) + u % 2)
+    return Window([(z.a, z.b) for z in blocks[1:]], mu=mu, width=8, aligned=True)
+
+
+@cache
 def two_dimensional_digits(width: int, max_b: int, mu: int) -> tuple[ZTau, ...]:
     """2^(width − 2) digits whose products with ±(τ − μ)^b, b ≤ max_b, have distinct low ends.
 

@@ -17,7 +17,7 @@ from koblitz_lab._native.tapes import TableOp, TableStep, TableTape
 from koblitz_lab._plugins import settle
 from koblitz_lab.recoding.recoder import Setting, TauAdicRecoder
 from koblitz_lab.recoding.terms import Number
-from koblitz_lab.ztau.digits import MAX_WIDTH, native_window
+from koblitz_lab.ztau.digits import MAX_WIDTH, unsigned_byte_window
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class TauComb(Comb):
 
     def recoder(self, setting: Setting, shape: tuple[int, int, int]) -> NativeRecoder:
         modulus = TauAdicRecoder.modulus(setting)
-        return NativeRecoder("tau_comb", native_window(1, setting.mu), modulus, shape)
+        return NativeRecoder("tau_comb", unsigned_byte_window(setting.mu), modulus, shape)
 
     def times_base(self, target: int, source: int) -> list[TableStep]:
         return [TableStep(TableOp.FROBENIUS, target - 1, source)]

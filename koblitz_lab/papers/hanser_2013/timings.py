@@ -47,7 +47,7 @@ def table_1(run: Run) -> Results:
 def _timer(run: Run, name: str, w: int, method: str) -> Timer:
     curve, chosen = named_curve(name), resolve_method(METHODS[method], {"w": w})
     assert isinstance(chosen, RunsInTheCore)
-    scalars = random_scalars(run, curve, 32)
+    scalars = random_scalars(run, curve, 16)
     products = chosen.products(scalars, [curve.G] * len(scalars))
     assert products
     table = products[0].scheme.table(curve.G._raw)
@@ -59,7 +59,7 @@ def _times(run: Run, name: str) -> dict[tuple[int, str], float]:
     wanted = [(w, method) for w in WIDTHS for method in METHODS]
     wanted += [(w + _NARROWER, "WTNAF") for w in WIDTHS]
     timers = {key: _timer(run, name, *key) for key in dict.fromkeys(wanted)}
-    return {key: time / 1000 for key, time in best_of(timers, run.size(3, 30, 200)).items()}
+    return {key: time / 1000 for key, time in best_of(timers, run.size(5, 100, 500)).items()}
 
 
 @item(

@@ -25,6 +25,7 @@ from koblitz_lab.ztau.ring import ZTau
 
 _MOST_BITS_SEARCHED = 2**14
 _MOST_BLOCK_DIGITS = 60
+_MOST_B_IN_A_WORD = 100
 _MOST_BEAM = 4096
 _MOST_WIDTH = 8
 
@@ -194,7 +195,7 @@ class TableFree(KleinianRecoder):
     max_b: int = 6
 
     def __post_init__(self) -> None:
-        settle(self, max_b=checked_max_b(self.max_b))
+        settle(self, max_b=checked_max_b(self.max_b, _MOST_B_IN_A_WORD))
 
     def expander(self, mu: int, bits: int) -> Expander:
         return _expander("table_free", mu, self.max_b)

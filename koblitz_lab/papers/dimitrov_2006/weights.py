@@ -1,0 +1,22 @@
+"""Sampled weights, which the items of sections 2 and 3 share."""
+
+from typing import Any
+
+from koblitz_lab._curves.koblitz import KoblitzCurve, koblitz_curve
+from koblitz_lab._curves.nist_koblitz import GENERATORS
+from koblitz_lab.analysis.sampling import sample
+from koblitz_lab.papers import Run
+from koblitz_lab.report import Sampled
+
+NIST_CURVES = [koblitz_curve(m, a) for m, a in GENERATORS]
+K163 = NIST_CURVES[0]
+
+# Table 1 has the NIST sizes, but μ = +1 throughout.
+PAPER_CURVES = [koblitz_curve(curve.m, 1) for curve in NIST_CURVES]
+
+
+def mean_weight(
+    run: Run, recoder: str, curve: KoblitzCurve, samples: int, plus: int = 0, **options: Any
+) -> Sampled:
+    found = sample(recoder, curve=curve, samples=samples, **run.options, **options)
+    return Sampled(found.mean + plus, found.stderr, samples, places=2)
