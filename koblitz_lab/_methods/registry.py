@@ -80,6 +80,7 @@ def multiply_add(
     _refuse(options)
     if type(k) is not int or type(l) is not int:
         return P * k + Q * l
+    (k, P), (l, Q) = curve._fitted(k, P), curve._fitted(l, Q)
     if Q._is_generator:
         k, P, l, Q = l, Q, k, P
     fastest = curve._fastest()
