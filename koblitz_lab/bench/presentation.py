@@ -50,7 +50,7 @@ def figure(result: Benchmark) -> Figure:
             values = [(compared and t.speedup) or t.nanoseconds / 1000 for t in own]
             series.append(Series(backend, [t.curve for t in own], values, style="bars"))
         y_label = "times faster than OpenSSL" if compared else "µs for one product"
-        return Plot(series, x_label="curve", y_label=y_label, title=scenario, log_y=True)
+        return Plot(series, x_label="curve", y_label=y_label, title=scenario)
 
     def distances() -> Plot:
         series = [
