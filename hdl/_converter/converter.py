@@ -34,7 +34,7 @@ class Converter(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.mailbox = mailbox = self._mailbox
+        m.submodules.symbol_memory = mailbox = self._mailbox
         inputs = [*(stage.input for stage in self._stages), mailbox.posted]
         for stage, following in zip(self._stages, inputs[1:], strict=True):
             m.submodules[type(stage).__name__.lower()] = DomainRenamer("converter")(stage)

@@ -59,6 +59,10 @@ class Graph:
         self._inverses: dict[Value, Value] = {}
         self.zero, self.one = self.read(machine.zero, machine.one)
 
+    @property
+    def values(self) -> list[Value]:
+        return list(self._values.values())
+
     def operation(
         self,
         kind: Kind,

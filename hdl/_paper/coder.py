@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 
 from koblitz_lab.hdl._converter.expander import digit_layout
 from koblitz_lab.hdl._converter.mailbox import posting_layout
-from koblitz_lab.hdl._paper.symbols import D_MAX, KAPPA, Step
+from koblitz_lab.hdl._paper.symbols import D_BITS, D_MAX, KAPPA, Step
 from koblitz_lab.recoding.kleinian import BlockTable
 
 
@@ -16,14 +16,20 @@ def _term_layout(exponents: int, rows: int) -> data.StructLayout:
     return data.StructLayout(fields)
 
 
+def entry_layout(table: BlockTable) -> data.ArrayLayout:
+    """A word of the table's ROM: a slot for each term of the longest entry."""
+    most_terms = max(entry.weight for entry in table)
+    return data.ArrayLayout(_term_layout(table.w, table.max_b + 1), most_terms)
+
+
 class Blocker(wiring.Component):
     """Looks each block of digits up in the table, and gives its terms from the low end."""
 
     def __init__(self, table: BlockTable, exponents: int) -> None:
         self._w = table.w
-        self._slot = _term_layout(table.w, table.max_b + 1)
+        layout = entry_layout(table)
+        self._slot, self.most_terms = layout.elem_shape, layout.length
         self._entries = [sorted((t.exponents, t.digit) for t in entry.terms) for entry in table]
-        self.most_terms = max(map(len, self._entries))
         super().__init__(
             {
                 "input": In(stream.Signature(digit_layout(1))),
@@ -124,7 +130,7 @@ class Coder(wiring.Component):
             with m.State("post"):
                 m.d.comb += [posted.row.eq(term.row), posted.end.eq(term.end)]
                 m.d.comb += self.output.valid.eq(1)
-                with m.If((gap > D_MAX) & ~term.end):
+                with m.If(gap[D_BITS:].any() & ~term.end):
                     m.d.comb += [posted.symbol.s.eq(Step.NOTHING), posted.symbol.d.eq(D_MAX)]
                     with m.If(self.output.ready):
                         m.d.sync += gap.eq(gap - D_MAX)

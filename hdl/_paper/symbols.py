@@ -1,5 +1,7 @@
 """The paper's κ-symbols. Each but a row change stands for S ← τ^d(S + sP)."""
 
+from collections.abc import Sequence
+
 from amaranth.lib import data, enum
 
 from koblitz_lab.recoding.expansion import Expansion
@@ -21,11 +23,11 @@ KAPPA = data.StructLayout({"d": D_BITS, "s": Step})
 
 
 def kappa_symbols(expansion: Expansion, j: int) -> list[int]:
-    """Rows 0 to j of an expansion in τ and τ − μ, each from its highest power of τ down."""
+    """Rows 0 to j of an expansion in τ, and perhaps τ − μ, each from its high end."""
     symbols = []
     for row in range(j + 1):
         from_below, previous = [(Step.ROW_CHANGE, 0)], 0
-        in_row = [(t.exponents[0], t.digit) for t in expansion.terms if t.exponents[1] == row]
+        in_row = [(t.exponents[0], t.digit) for t in expansion.terms if sum(t.exponents[1:]) == row]
         for exponent, digit in sorted(in_row):
             while exponent - previous > D_MAX:
                 from_below.append((Step.NOTHING, D_MAX))
@@ -34,3 +36,9 @@ def kappa_symbols(expansion: Expansion, j: int) -> list[int]:
             previous = exponent
         symbols += [step.value << D_BITS | d for step, d in reversed(from_below)]
     return symbols
+
+
+def weight_and_length(symbols: Sequence[int]) -> tuple[int, int]:
+    """The paper's H_w(k) and e. It has no symbol for the end of the last row."""
+    steps = [Step(symbol >> D_BITS) for symbol in symbols]
+    return steps.count(Step.ADD) + steps.count(Step.SUBTRACT), len(steps) - 1

@@ -17,7 +17,11 @@ from koblitz_lab.hdl._tools.cache import locked
 
 
 class ToolError(OSError):
-    """A program is missing, or has failed."""
+    """A program has failed."""
+
+
+class MissingTool(ToolError):
+    """A program is not installed."""
 
 
 def to_rtlil(component: wiring.Component, name: str) -> str:
@@ -45,7 +49,7 @@ def compiler() -> list[str]:
     for command in [chosen] if chosen else [["c++"], ["g++"], ["clang++"]]:
         if shutil.which(command[0]):
             return command
-    raise ToolError(
+    raise MissingTool(
         "the simulator needs a C++ compiler: install g++ or clang++, or name one in CXX"
     )
 

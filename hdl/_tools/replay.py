@@ -60,7 +60,7 @@ class _Player(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.mailbox = mailbox = self._mailbox
+        m.submodules.symbol_memory = mailbox = self._mailbox
         wiring.connect(m, mailbox.delivered, wiring.flipped(self.symbols))
         postings = Signal.like(self.scalar.payload)
         m.d.comb += [
