@@ -1,0 +1,15 @@
+import koblitz_lab as kl
+
+ITEMS = "operation-costs latencies equation-6 equation-7 converter table-2 designs area-latency"
+
+
+def test_no_cell_is_unexplained(compiler):
+    names = [f"dimitrov-2006/{name}" for name in ITEMS.split()]
+    report = kl.reproduce(*names, quick=True, workers=1)
+    cells = [cell for name in names for cell in report[name].table.cells]
+    assert all(report[name].table.cells for name in names)
+    assert [cell for cell in cells if cell.unexplained or cell.verdict == "differs"] == []
+
+    designs, scaled = (report[name].table for name in names[-2:])
+    simulated = designs["fast", "product"].computed.value
+    assert scaled["fast, D = 24", "cycles"].computed.value == round(simulated)

@@ -1,0 +1,127 @@
+"""Single units on small fields, in Amaranth's own simulator."""
+
+import itertools
+
+import pytest
+from amaranth.sim import Simulator
+
+import koblitz_lab as kl
+from koblitz_lab.fields.normal_basis import normal_basis
+from koblitz_lab.hdl._converter.expander import Expander
+from koblitz_lab.hdl._converter.reducer import Reducer
+from koblitz_lab.hdl._fast import formulas
+from koblitz_lab.hdl._field.multiplier import Multiplier
+from koblitz_lab.hdl._field.shifter import Shifter
+from koblitz_lab.hdl._paper.routines import CHORD
+from koblitz_lab.ztau.digits import window_digits
+
+
+def simulate(unit, bench):
+    simulator = Simulator(unit)
+    simulator.add_clock(1e-8)
+    simulator.add_testbench(bench)
+    simulator.run()
+
+
+async def send(context, stream, payload):
+    context.set(stream.payload, payload)
+    context.set(stream.valid, 1)
+    await context.tick().until(stream.ready)
+    context.set(stream.valid, 0)
+
+
+async def receive(context, stream, rng):
+    await context.tick().repeat(rng.randint(1, 3))
+    context.set(stream.ready, 1)
+    (payload,) = await context.tick().sample(stream.payload).until(stream.valid)
+    context.set(stream.ready, 0)
+    return payload
+
+
+@pytest.mark.parametrize(
+    ("m", "D", "latency"), [(5, 1, 7), (5, 2, 5), (5, 5, 3), (19, 4, 7), (163, 24, 9)]
+)
+def test_products_back_to_back_arrive_at_the_promised_cycle(m, D, latency, rng):
+    basis = normal_basis(kl.koblitz_curve(m).field)
+    unit, interval = Multiplier(basis, D), latency - 2
+    pairs = list(itertools.product(range(32), repeat=2))
+    if m > 5:
+        pairs = [(rng.getrandbits(m), rng.getrandbits(m)) for _ in range(10)]
+    seen = []
+
+    async def bench(context):
+        for cycle in range(len(pairs) * interval + latency):
+            a, b = pairs[cycle // interval % len(pairs)] if cycle % interval == 0 else (0, 0)
+            context.set(unit.start, cycle % interval == 0)
+            context.set(unit.a, a)
+            context.set(unit.b, b)
+            seen.append(context.get(unit.product))
+            await context.tick()
+
+    simulate(unit, bench)
+    expected = [basis.from_normal(a) * basis.from_normal(b) for a, b in pairs]
+    assert list(map(basis.from_normal, seen[latency::interval])) == expected
+
+
+@pytest.mark.parametrize(("bits", "latency"), [(6, 1), (7, 2), (8, 2)])
+def test_shifter_takes_every_power(bits, latency, rng):
+    basis = normal_basis(kl.koblitz_curve(19).field)
+    unit, operands, seen = Shifter(19, bits, latency), [], []
+
+    async def bench(context):
+        for d in [*range(1 << bits), *[0] * latency]:
+            operands.append(rng.getrandbits(19))
+            context.set(unit.a, operands[-1])
+            context.set(unit.d, d)
+            seen.append(context.get(unit.power))
+            await context.tick()
+
+    simulate(unit, bench)
+    expected = [basis.from_normal(operands[d]) ** 2**d for d in range(1 << bits)]
+    assert list(map(basis.from_normal, seen[latency:])) == expected
+
+
+@pytest.mark.parametrize("name", ["K-163", "K-409", "K-571"])
+def test_reducer_is_exact_beside_the_edges_of_the_hexagon(name, rng):
+    E = kl.curve(name)
+    unit, n = Reducer(E), E.order
+    ks = [2**E.m - 1, n // 2, n // 2 + 1, n // 7, rng.randrange(n)]
+    seen = []
+
+    async def bench(context):
+        for k in ks:
+            await send(context, unit.input, k)
+            r = await receive(context, unit.output, rng)
+            seen.append(kl.ZTau(r.a, r.b, E.mu))
+
+    simulate(unit, bench)
+    assert seen == [E.reduce(k) for k in ks]
+
+
+@pytest.mark.parametrize("a", [0, 1])
+@pytest.mark.parametrize("width", range(1, 7))
+def test_small_elements_expand_to_at_most_16_digits_under_stalls(a, width, rng):
+    """Such an element is what m steps leave, so this proves `longest_expansion`."""
+    E = kl.koblitz_curve(19, a)
+    unit = Expander(E, width)
+    alphas = [0, *window_digits(width, E.mu)] if width > 1 else [0, 1]
+    elements = [kl.ZTau(x, y, E.mu) for x in range(-4, 5) for y in range(-3, 4)]
+    expansions = []
+
+    async def bench(context):
+        for z in elements:
+            await send(context, unit.input, {"a": z.a, "b": z.b})
+            expansions.append([])
+            while not (digit := await receive(context, unit.output, rng)).end:
+                expansions[-1].append(alphas[digit.entry] * (-1) ** digit.negative)
+
+    simulate(unit, bench)
+    assert [sum(d * E.tau**i for i, d in enumerate(e)) for e in expansions] == elements
+    assert max(map(len, expansions)) <= 16
+
+
+@pytest.mark.parametrize(
+    "formula", [CHORD, formulas.MIXED_ADD, formulas.FROM_AFFINE, formulas.TO_AFFINE], ids=repr
+)
+def test_the_processors_own_formulas_are_proved(formula):
+    assert formula.prove()
