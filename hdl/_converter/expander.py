@@ -67,7 +67,8 @@ class Expander(wiring.Component):
 
         odd = [*range(1, 1 << width - 1, 2), *range(1 - (1 << width - 1), 0, 2)]
         chosen: list[ZTau] = [alphas[abs(u) // 2] * (1 if u > 0 else -1) for u in odd]
-        entry, negative = Signal.like(digit.entry), Signal()
+        entry = Signal.like(digit.entry)
+        negative = Signal()
         m.d.comb += [digit.entry.eq(entry), digit.negative.eq(negative)]
         with m.If(entry != 0):
             m.d.comb += digit.end.eq(0)

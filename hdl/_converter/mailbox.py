@@ -44,7 +44,8 @@ class Mailbox(wiring.Component):
         m.submodules.memory = memory = Memory(shape=self._word, depth=2 << link_bits, init=[])
 
         # Each side flips a bank's bit when it is done with it. A bank is full while they differ.
-        filled, emptied, filled_seen, emptied_seen = Signal(2), Signal(2), Signal(2), Signal(2)
+        filled, filled_seen = Signal(2, name="filled"), Signal(2, name="filled_seen")
+        emptied, emptied_seen = Signal(2, name="emptied"), Signal(2, name="emptied_seen")
         m.submodules.to_sync = FFSynchronizer(filled, filled_seen, reset_less=False)
         m.submodules.to_converter = FFSynchronizer(
             emptied, emptied_seen, o_domain="converter", reset_less=False

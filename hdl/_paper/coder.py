@@ -44,8 +44,10 @@ class Blocker(wiring.Component):
         m.submodules.table = table = Memory(shape=width, depth=1 << w, init=self._contents())
         entry = table.read_port()
 
-        block, place = Signal(w), Signal(w, init=1)  # place has one bit set
-        emitting, final = Signal(), Signal()
+        block = Signal(w)
+        place = Signal(w, init=1)  # one bit is set: the next digit's
+        emitting = Signal()
+        final = Signal()
         closes = place[-1] | digit.end
         m.d.comb += [
             entry.addr.eq(block | Mux(digit.entry, place, 0)),

@@ -15,8 +15,8 @@ from koblitz_lab.hdl._tools.cache import cached
 from koblitz_lab.hdl._tools.programs import compiler, run, to_rtlil, yosys, yowasp_version
 from koblitz_lab.hdl._top import Top
 
-# With -g1 a VCD has every port and register, and the simulation is no slower.
-_SCRIPT = "hierarchy -top top; flatten; proc; opt_clean -purge; write_cxxrtl -g1 design.h"
+# With -g3 a VCD has every port and register, and the simulation is no slower.
+_SCRIPT = "hierarchy -top top; flatten; proc; opt_clean; write_cxxrtl -g3 design.h"
 _FLAGS = "-std=c++14", "-O1", "-fpeel-loops", "-DNDEBUG", "-DCXXRTL_NDEBUG"
 _LONG_STATEMENT = re.compile(rb"p_\w+\.next = xor_uu.{1000,};")
 

@@ -22,6 +22,9 @@ FAMILIES = {
     "ecp5": "synth_ecp5 -nowidelut -nodsp",
 }
 
+# With wide multiplexers the multiplier takes more LUTs, but routes sooner.
+_FOR_ROUTING = "synth_ecp5 -nodsp"
+
 # The ECP5 devices, by their LUTs. One that is over half full takes far longer to route.
 _DEVICES = {"25k": 24_288, "45k": 43_848, "85k": 83_640}
 
@@ -60,7 +63,7 @@ def route(processor: Processor, *, seed: int = 1) -> Routing:
     circuit = to_rtlil(_Pins(Top(design)), "top")
 
     def place_and_route(folder: Path) -> Path:
-        luts = _synthesised(folder, circuit, FAMILIES["ecp5"]).luts
+        luts = _synthesised(folder, circuit, _FOR_ROUTING).luts
         device = next((name for name, size in _DEVICES.items() if 2 * luts < size), "85k")
         files = ["--json", "netlist.json", "--report", "report.json"]
         yowasp("nextpnr-ecp5", ["--quiet", f"--{device}", *options, *files], folder)
@@ -69,7 +72,7 @@ def route(processor: Processor, *, seed: int = 1) -> Routing:
         return _saved(folder, Routing(f"LFE5U-{device[:2]}F-8", rates[False], rates[True]))
 
     versions = map(yowasp_version, ("yosys", "nextpnr-ecp5"))
-    result = cached("routing", [circuit, FAMILIES["ecp5"], *options, *versions], place_and_route)
+    result = cached("routing", [circuit, _FOR_ROUTING, *options, *versions], place_and_route)
     return Routing(**json.loads(result.read_bytes()))
 
 

@@ -3,10 +3,12 @@
 import itertools
 
 import pytest
+from amaranth import ClockDomain, Module
 from amaranth.sim import Simulator
 
 import koblitz_lab as kl
 from koblitz_lab.fields.normal_basis import normal_basis
+from koblitz_lab.hdl import Processor
 from koblitz_lab.hdl._converter.expander import Expander
 from koblitz_lab.hdl._converter.reducer import Reducer
 from koblitz_lab.hdl._fast import formulas
@@ -23,10 +25,10 @@ def simulate(unit, bench):
     simulator.run()
 
 
-async def send(context, stream, payload):
+async def send(context, stream, payload, domain="sync"):
     context.set(stream.payload, payload)
     context.set(stream.valid, 1)
-    await context.tick().until(stream.ready)
+    await context.tick(domain).until(stream.ready)
     context.set(stream.valid, 0)
 
 
@@ -125,3 +127,38 @@ def test_small_elements_expand_to_at_most_16_digits_under_stalls(a, width, rng):
 )
 def test_the_processors_own_formulas_are_proved(formula):
     assert formula.prove()
+
+
+@pytest.mark.parametrize("design", ["paper", "fast"])
+@pytest.mark.parametrize("reset_after", [20, 150])
+def test_a_reset_in_the_middle_of_a_product_leaves_nothing_behind(design, reset_after, rng):
+    E = kl.koblitz_curve(11, 1)
+    basis, processor = normal_basis(E.field), Processor(E, design=design, D=4, w=4)
+    top, domains, products = Module(), [ClockDomain("sync"), ClockDomain("converter")], []
+    top.domains += domains
+    top.submodules.processor = processor
+    point = {"x": basis.to_normal(E.G.x), "y": basis.to_normal(E.G.y)}
+
+    async def bench(context):
+        await send(context, processor.scalar, 700, "converter")
+        await send(context, processor.scalar, 300, "converter")
+        context.set(processor.point.payload, point)
+        context.set(processor.point.valid, 1)
+        await context.tick().repeat(reset_after)
+        context.set(processor.point.valid, 0)
+        for level in 1, 0:
+            for domain in domains:
+                context.set(domain.rst, level)
+            await context.delay(3e-8)
+        await send(context, processor.scalar, 555, "converter")
+        await send(context, processor.point, point)
+        products.append(await receive(context, processor.product, rng))
+
+    simulator = Simulator(top)
+    simulator.add_clock(1e-8)
+    simulator.add_clock(1.3e-8, domain="converter")
+    simulator.add_testbench(bench)
+    simulator.run_until(2e-5)
+    assert [E.point(basis.from_normal(p.x), basis.from_normal(p.y)) for p in products] == [
+        555 * E.G
+    ]
