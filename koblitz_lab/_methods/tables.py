@@ -17,10 +17,11 @@ from koblitz_lab._native.backends import current_backend
 from koblitz_lab._native.counting import uncounted
 from koblitz_lab._native.fastest import RadixTable
 from koblitz_lab._native.points import RawPoint
-from koblitz_lab._native.schemes import Product, sum_products
+from koblitz_lab._native.schemes import Product
+from koblitz_lab._native.tables import table_multiplier
 from koblitz_lab._native.tapes import TableTape
 from koblitz_lab.recoding.kleinian import kleinian_bases
-from koblitz_lab.recoding.registry import checked_scalar
+from koblitz_lab.recoding.registry import MAX_SCALAR_BITS, checked_scalar
 from koblitz_lab.recoding.tape import term_steps
 from koblitz_lab.recoding.terms import Digit, Number
 from koblitz_lab.ztau.digits import MAX_WIDTH
@@ -66,11 +67,13 @@ class PointTable(ABC):
 
     def multiply(self, k: Scalar) -> Point:
         """k times the point."""
-        scalar, curve = checked_scalar(k), self.point.curve
-        if isinstance(scalar, ZTau):
-            z = in_ring(scalar, curve._frobenius_mu("a scalar in Z[τ]"))
-            return self.multiply(z.a) + self.multiply(z.b).frobenius()
-        return wrap(curve, self._on_this_backend().multiply(scalar))
+        curve = self.point.curve
+        if type(k) is not int or k.bit_length() > MAX_SCALAR_BITS:
+            k = checked_scalar(k)
+            if isinstance(k, ZTau):
+                z = in_ring(k, curve._frobenius_mu("a scalar in Z[τ]"))
+                return self.multiply(z.a) + self.multiply(z.b).frobenius()
+        return wrap(curve, self._on_this_backend().multiply(k))
 
     def __repr__(self) -> str:
         size = f"{self.points:,} point{'s' * (self.points != 1)}, {self.nbytes:,} bytes"
@@ -96,13 +99,8 @@ class _SchemeTable(PointTable):
     _method: RunsInTheCore
 
     def _build(self) -> _Built:
-        product = (self._method.products([0], [self.point]) or [])[0]
-        scheme, raw = product.scheme, product.point
-        table = product.table or scheme.table(raw)
-        return _Built(
-            scheme.rows * scheme.tape.digits,
-            lambda k: sum_products([Product(scheme, k, raw, table)]),
-        )
+        (product,) = self._method.products([0], [self.point]) or []
+        return _Built(product.scheme.rows * product.scheme.tape.digits, table_multiplier(product))
 
 
 @dataclass(frozen=True, repr=False)
@@ -153,7 +151,7 @@ def precompute(P: Point, *, method: str | None = None, **options: Any) -> PointT
 
     `method` and the options are those of `multiply`. Without a method it is the fastest and largest
     kind, which `k * G` uses: a point for every digit in signed radix 2^`w`, in every place. That
-    needs a point of the subgroup's prime order, and any other point gets `comb-2`.
+    needs a finite point of G's subgroup, and any other point gets `comb-2`.
 
     >>> G = kl.curve("K-283").G
     >>> table = kl.precompute(G, method="tau-comb", w=8)

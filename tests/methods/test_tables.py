@@ -59,6 +59,40 @@ def test_points_outside_the_subgroup(options, rng):
             assert table.multiply(k) == k * point
 
 
+@pytest.mark.parametrize("method", [None, "comb", "comb-2", "wnaf"])
+@pytest.mark.parametrize("name", ["P-256", "P-521", "secp256k1"])
+def test_tables_on_prime_curves(name, method, openssl, rng):
+    curve = kl.curve(name)
+    point, n = curve.random_point(seed=1), curve.order
+    table = kl.precompute(point, method=method)
+    for k in (0, -1, n - 1, n, 3**700, rng.randrange(n)):
+        assert table.multiply(k) == openssl(curve).multiply(k=k % n, point=point)
+
+
+@pytest.mark.parametrize("method", [None, "comb", "comb-2"])
+@pytest.mark.parametrize("given", [{}, {"generator": (0, 10)}], ids=["prime", "composite"])
+def test_every_point_of_a_small_prime_curve(given, method):
+    for point in kl.prime_curve(p=97, a=2, b=3, **given).points():
+        table, multiple = kl.precompute(point, method=method, w=2), point.curve.infinity
+        for k in range(102):
+            assert table.multiply(k) == multiple
+            multiple += point
+
+
+@pytest.mark.parametrize("name", ["K-163", "P-256"])
+def test_every_method_has_a_table_or_says_that_it_has_none(name):
+    point, refusals = kl.curve(name).random_point(seed=1), {}
+    for method in kl.methods(name):
+        try:
+            table = kl.precompute(point, method=method)
+        except ValueError as error:
+            refusals[method] = str(error)
+        else:
+            assert table.multiply(-(7**55)) == -(7**55) * point
+    assert all("no table" in message for message in refusals.values())
+    assert set(refusals) <= {"ladder", "minimal"}
+
+
 def test_a_curve_without_a_generator():
     point = kl.koblitz_curve(15, 0).random_point(seed=1)
     for method in (None, *COMBS):

@@ -1,26 +1,24 @@
 """The methods of Aranha, Faz-Hernández, López and Rodríguez-Henríquez (2012)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from koblitz_lab._checks import integer, integer_in
+from koblitz_lab._checks import integer_in
 from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.koblitz import KoblitzCurve
-from koblitz_lab._curves.point import Point, wrap
-from koblitz_lab._methods.cached_tables import generator_table
-from koblitz_lab._methods.method import Method, scheme_for, setting_at
-from koblitz_lab._native.schemes import Product, sum_products
+from koblitz_lab._curves.point import Point
+from koblitz_lab._methods.fixed_base import FixedBaseMethod
+from koblitz_lab._methods.method import scheme_for, setting_at
+from koblitz_lab._native.schemes import Scheme
 from koblitz_lab._plugins import settle
 from koblitz_lab.recoding.families.tau_naf import WindowTauNaf
-from koblitz_lab.recoding.terms import Number
 from koblitz_lab.ztau.digits import MAX_WIDTH
 
 _MOST_ROWS = 64
 
 
 @dataclass(frozen=True)
-class Aranha(Method):
+class Aranha(FixedBaseMethod):
     """Algorithm 3: the width-w τNAF, folded into s rows by τ^⌊m/s⌋.
 
     An unknown point gets a table of width `w` for each product, by the affine scheme of section
@@ -48,30 +46,14 @@ class Aranha(Method):
         curve._frobenius_mu("aranha, being τ-adic,")
         curve._coordinates(self.coordinates)
 
-    def multiply(self, k: Number, point: Point) -> Point:
-        return wrap(point.curve, sum_products(self.products([k], [point])))
-
-    def multiply_add(self, k: Number, p: Point, l: Number, q: Point) -> Point:
-        return wrap(p.curve, sum_products(self.products([k, l], [p, q])))
-
-    def products(self, scalars: Sequence[Number], points: Sequence[Point]) -> list[Product]:
-        """The work as the core takes it."""
-        curve = cast(KoblitzCurve, points[0].curve)
-        rows = self.s or (4 if len(points) == 1 and points[0]._is_generator else 2)
-        products = []
-        for k, point in zip(scalars, points, strict=True):
-            recoder = WindowTauNaf(self.w_fixed if point._is_generator else self.w)
-            scheme = scheme_for(
-                curve._engine(),
-                recoder,
-                setting_at([point]),
-                self.coordinates,
-                rows,
-                curve.m // rows,
-            )
-            table = generator_table(scheme, point)
-            products.append(Product(scheme, integer(k, "aranha's scalar"), point._raw, table))
-        return products
+    def scheme(self, point: Point, *, alone: bool) -> Scheme:
+        curve = cast(KoblitzCurve, point.curve)
+        rows = self.s or (4 if alone and point._is_generator else 2)
+        recoder = WindowTauNaf(self.w_fixed if point._is_generator else self.w)
+        setting = setting_at([point])
+        return scheme_for(
+            curve._engine(), recoder, setting, self.coordinates, rows, curve.m // rows
+        )
 
 
 METHODS = [Aranha]

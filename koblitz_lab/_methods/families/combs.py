@@ -1,31 +1,28 @@
 """Fixed-base combs: Lim and Lee's, with one table or two, and the τ-comb of Hanser and Wagner."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import ClassVar
 
-from koblitz_lab._checks import integer, integer_in
+from koblitz_lab._checks import integer_in
 from koblitz_lab._curves.curve import Curve
-from koblitz_lab._curves.point import Point, wrap
-from koblitz_lab._methods.cached_tables import generator_table
-from koblitz_lab._methods.method import Method, setting_at
+from koblitz_lab._curves.point import Point
+from koblitz_lab._methods.fixed_base import FixedBaseMethod
+from koblitz_lab._methods.method import setting_at
 from koblitz_lab._native.engine import Engine
 from koblitz_lab._native.recoders import NativeRecoder
-from koblitz_lab._native.schemes import Product, Scheme, sum_products
+from koblitz_lab._native.schemes import Scheme
 from koblitz_lab._native.tapes import TableOp, TableStep, TableTape
 from koblitz_lab._plugins import settle
 from koblitz_lab.recoding.recoder import Setting, TauAdicRecoder
-from koblitz_lab.recoding.terms import Number
 from koblitz_lab.ztau.digits import MAX_WIDTH, unsigned_byte_window
 
 
 @dataclass(frozen=True)
-class Comb(Method):
+class Comb(FixedBaseMethod):
     """The bits of k fill `w` rows of d columns, and a table has a point for each nonzero column.
 
-    d is ⌈t/w⌉ for an order of t bits. Digits beyond the w·d places lengthen the last row. G has a
-    cached table; any other point gets one for each product, unless it comes from `precompute`.
+    d is ⌈t/w⌉ for an order of t bits. Digits beyond the w·d places lengthen the last row.
     """
 
     name = "comb"
@@ -41,23 +38,8 @@ class Comb(Method):
     def check(self, curve: Curve, scalars: int) -> None:
         curve._coordinates(self.coordinates)
 
-    def multiply(self, k: Number, point: Point) -> Point:
-        return wrap(point.curve, sum_products(self.products([k], [point])))
-
-    def multiply_add(self, k: Number, p: Point, l: Number, q: Point) -> Point:
-        return wrap(p.curve, sum_products(self.products([k, l], [p, q])))
-
-    def products(self, scalars: Sequence[Number], points: Sequence[Point]) -> list[Product]:
-        """The work as the core takes it."""
-        products = []
-        for k, point in zip(scalars, points, strict=True):
-            scheme = _scheme(self, point.curve._engine(), point.curve, setting_at([point]))
-            scalar = integer(k, f"{self.name}'s scalar")
-            products.append(Product(scheme, scalar, point._raw, generator_table(scheme, point)))
-        return products
-
-    def columns(self, curve: Curve) -> int:
-        return max(-(-curve._sampling_bound.bit_length() // self.w), self.tables)
+    def scheme(self, point: Point, *, alone: bool) -> Scheme:
+        return _scheme(self, point.curve._engine(), point.curve, setting_at([point]))
 
     def recoder(self, setting: Setting, shape: tuple[int, int, int]) -> NativeRecoder:
         return NativeRecoder("comb", options=shape)
@@ -98,7 +80,7 @@ _SHARE_INVERSION = TableStep(TableOp.SHARE_INVERSION)
 
 @lru_cache(maxsize=128)
 def _scheme(comb: Comb, engine: Engine, curve: Curve, setting: Setting) -> Scheme:
-    columns = comb.columns(curve)
+    columns = max(-(-curve._sampling_bound.bit_length() // comb.w), comb.tables)
     per_table = -(-columns // comb.tables)
     return Scheme(
         engine,

@@ -99,7 +99,7 @@ def figure_1(run: Run) -> Results:
     }
     yield Figure(
         "−104 + 50τ on the grid of exponents",
-        *(Drawing(partial(_grid, e), title=title, size=(4.8, 2.9)) for title, e in panels.items()),
+        *(Drawing(partial(_grid, e), title=title, size=(4.8, 3.2)) for title, e in panels.items()),
     )
 
 
@@ -112,7 +112,8 @@ def _grid(expansion: Expansion, axes: "Axes") -> None:
         axes.add_patch(Rectangle((a - 0.5, b - 0.5), 1, 1, color="C0" if positive else "C1"))
         axes.text(a, b, "+1" if positive else "−1", color="white", ha="center", va="center")
     axes.set(xlim=(columns - 0.5, -0.5), ylim=(rows - 0.5, -0.5), aspect="equal")
-    axes.set(xticks=range(columns), yticks=range(rows), xlabel="power of τ", ylabel="of τ − 1")
+    axes.set(xticks=range(columns), yticks=range(rows))
+    axes.set(xlabel="power of τ", ylabel="power of τ − 1")
     axes.set_xticks([a - 0.5 for a in range(columns + 1)], minor=True)
     axes.set_yticks([b - 0.5 for b in range(rows + 1)], minor=True)
     axes.grid(which="minor")

@@ -15,9 +15,9 @@ from koblitz_lab.papers.hanser_2013.printed import CURVES
 from koblitz_lab.report import Figure, Measured, Plot, Series
 
 _RADIX = "signed radix"
-_METHODS = ("comb", "comb-2", "wnaf", _RADIX, "tau-comb", "wtnaf", "aranha")
+_METHODS = (_RADIX, "comb", "comb-2", "tau-comb", "wtnaf", "aranha", "wnaf")
 _BUDGETS = {"1 KiB": 2**10, "8 KiB": 2**13, "64 KiB": 2**16, "512 KiB": 2**19}
-_SCALARS = 32
+_SCALARS = 16
 
 
 def _tables(curve: Curve, method: str, most_bytes: int) -> Iterator[tuple[int, PointTable]]:
@@ -47,12 +47,14 @@ def table_size(run: Run) -> Results:
         curve = named_curve(name)
         scalars, served = random_scalars(run, curve, _SCALARS), [*methods(curve), _RADIX]
         chosen = [method for method in _METHODS if method in served]
+        if "wtnaf" in chosen:
+            chosen.remove("wnaf")  # it is far slower
         tables = {(m, w): table for m in chosen for w, table in _tables(curve, m, most_bytes)}
         timers = {
             key: python_timer(partial(_multiply_all, table, scalars), _SCALARS)
             for key, table in tables.items()
         }
-        time = {key: ns / 1000 for key, ns in best_of(timers, run.size(3, 8, 40)).items()}
+        time = {key: ns / 1000 for key, ns in best_of(timers, run.size(4, 30, 150)).items()}
 
         for label, budget in _BUDGETS.items():
             if budget <= most_bytes:
@@ -64,7 +66,5 @@ def table_size(run: Run) -> Results:
             keys = [key for key in tables if key[0] == method]
             sizes = [tables[key].nbytes / 1024 for key in keys]
             series.append(Series(method, sizes, [time[key] for key in keys]))
-        plots.append(
-            Plot(series, x_label="table (KiB)", y_label="µs", title=name, log_x=True, log_y=True)
-        )
+        plots.append(Plot(series, x_label="table (KiB)", y_label="µs", title=name, log_x=True))
     yield Figure("Time for one product against the size of the table", *plots)
