@@ -7,18 +7,19 @@ from koblitz_lab._native.points import RawPoint, new_point
 from koblitz_lab._native.schemes import Product
 
 
-def table_multiplier(product: Product) -> Callable[[int], RawPoint]:
-    """The function that does this product for any scalar."""
+def table_multiplier(product: Product, *, direct: bool = False) -> Callable[[int], RawPoint]:
+    """The function that does this product for any scalar; with `direct`, by direct doublings."""
     scheme = product.scheme
     table = product.table or scheme.table(product.point)
-    run, encode = scheme.engine.function("sum_products"), scheme.recoder.encode
+    run = scheme.engine.function("multiply_direct" if direct else "sum_products")
+    encode = scheme.recoder.encode
     byte_array, product_pointer = ffi.typeof("uint8_t[]"), ffi.typeof("kl_product *")
 
     def multiply(k: int) -> RawPoint:
         encoded, size = encode((k,))
         scalar, result = ffi.from_buffer(byte_array, encoded), new_point()
         work = ffi.new(product_pointer, (scheme.pointer, table, ffi.NULL, scalar, size, k < 0))
-        check_memory(run(result, work, 1))
+        check_memory(run(result, work) if direct else run(result, work, 1))
         return result[0]
 
     return multiply

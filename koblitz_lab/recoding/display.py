@@ -99,7 +99,7 @@ def _strip(corner: str, columns: range, rows: _Rows, blank: str) -> str:
     def label(text: object) -> str:
         return f'<th style="{_LABEL}">{text}</th>'
 
-    lines = [[label(f"power of {corner}"), *map(label, columns)]]
+    lines = [[label(f"power of {corner}:"), *map(label, columns)]]
     for name, row in rows.items():
         lines.append([label(name), *(_cell(row.get(column, []), blank) for column in columns)])
     body = "".join(f'<tr style="background:none">{"".join(line)}</tr>' for line in lines)

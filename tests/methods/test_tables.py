@@ -18,6 +18,7 @@ TABLES = [
     {"method": "wtnaf", "w": 8},
     {"method": "tau-unsigned"},
     {"method": "aranha"},
+    {"method": "minimal", "digits": (1, -1, 3, 7)},
     {"method": "greedy", "max_b": 700},
     {"method": "blocking", "coordinates": "lambda"},
     {"method": "three-base", "alpha": 0.49},
@@ -89,8 +90,8 @@ def test_every_method_has_a_table_or_says_that_it_has_none(name):
             refusals[method] = str(error)
         else:
             assert table.multiply(-(7**55)) == -(7**55) * point
-    assert all("no table" in message for message in refusals.values())
-    assert set(refusals) <= {"ladder", "minimal"}
+    assert list(refusals) == ["ladder"]
+    assert "no table" in refusals["ladder"]
 
 
 def test_a_curve_without_a_generator():

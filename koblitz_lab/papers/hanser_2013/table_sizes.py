@@ -6,12 +6,14 @@ from typing import Any
 
 from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.named import curve as named_curve
+from koblitz_lab._methods.point_table import PointTable
 from koblitz_lab._methods.registry import methods
-from koblitz_lab._methods.tables import PointTable, precompute
+from koblitz_lab._methods.tables import precompute
 from koblitz_lab.bench.rounds import best_of, python_timer
 from koblitz_lab.papers import Results, Run, item
 from koblitz_lab.papers._statistics import random_scalars
 from koblitz_lab.papers.hanser_2013.printed import CURVES
+from koblitz_lab.papers.hanser_2013.timings import warm
 from koblitz_lab.report import Figure, Measured, Plot, Series
 
 _RADIX = "signed radix"
@@ -51,10 +53,10 @@ def table_size(run: Run) -> Results:
             chosen.remove("wnaf")  # it is far slower
         tables = {(m, w): table for m in chosen for w, table in _tables(curve, m, most_bytes)}
         timers = {
-            key: python_timer(partial(_multiply_all, table, scalars), _SCALARS)
+            key: warm(python_timer(partial(_multiply_all, table, scalars), _SCALARS))
             for key, table in tables.items()
         }
-        time = {key: ns / 1000 for key, ns in best_of(timers, run.size(4, 30, 150)).items()}
+        time = {key: ns / 1000 for key, ns in best_of(timers, run.size(3, 20, 100)).items()}
 
         for label, budget in _BUDGETS.items():
             if budget <= most_bytes:

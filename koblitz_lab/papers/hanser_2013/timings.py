@@ -1,8 +1,8 @@
 """The paper's timings, measured again in the core."""
 
 from koblitz_lab._curves.named import curve as named_curve
+from koblitz_lab._methods.point_table import RunsInTheCore
 from koblitz_lab._methods.registry import resolve_method
-from koblitz_lab._methods.tables import RunsInTheCore
 from koblitz_lab._native.backends import using_backend
 from koblitz_lab._native.timing import Timer, operation_timer, sums_timer
 from koblitz_lab.bench.rounds import best_of
@@ -44,6 +44,11 @@ def table_1(run: Run) -> Results:
         yield "S, back end in use", name, Measured(time["field/sqr"] / time["field/mul"], places=3)
 
 
+def warm(timer: Timer) -> Timer:
+    """The better of two runs in a row, since the rivals' tables push this one out of the cache."""
+    return lambda: min(timer(), timer())
+
+
 def _timer(run: Run, name: str, w: int, method: str) -> Timer:
     curve, chosen = named_curve(name), resolve_method(METHODS[method], {"w": w})
     assert isinstance(chosen, RunsInTheCore)
@@ -51,7 +56,7 @@ def _timer(run: Run, name: str, w: int, method: str) -> Timer:
     products = chosen.products(scalars, [curve.G] * len(scalars))
     assert products
     table = products[0].scheme.table(curve.G._raw)
-    return sums_timer([[product._replace(table=table)] for product in products])
+    return warm(sums_timer([[product._replace(table=table)] for product in products]))
 
 
 def _times(run: Run, name: str) -> dict[tuple[int, str], float]:
@@ -59,7 +64,7 @@ def _times(run: Run, name: str) -> dict[tuple[int, str], float]:
     wanted = [(w, method) for w in WIDTHS for method in METHODS]
     wanted += [(w + _NARROWER, "WTNAF") for w in WIDTHS]
     timers = {key: _timer(run, name, *key) for key in dict.fromkeys(wanted)}
-    return {key: time / 1000 for key, time in best_of(timers, run.size(5, 100, 500)).items()}
+    return {key: time / 1000 for key, time in best_of(timers, run.size(3, 50, 300)).items()}
 
 
 @item(
@@ -108,6 +113,8 @@ def headlines(run: Run) -> Results:
 def equal_memory(run: Run) -> Results:
     """The paper compares equal widths, where the comb has four times the points. Here the τ-comb
     of width w, with 2^w − 1 points, meets WTNAF of width w + 2, with 2^w. Below 1, WTNAF wins.
+    Where products are carry-less instructions, a squaring costs far more than the model's, and
+    WTNAF pays for m Frobenius maps.
     """
     for name, w in TABLE_2:
         row, time = row_label(name, w), run.once(_times, name)
