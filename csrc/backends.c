@@ -101,6 +101,11 @@ bool kl_backend_has_mulx(const char *name) {
     return b && b->usable != always && __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) &&
            (ebx & wanted) == wanted;
 }
+
+bool kl_backend_has_ifma(const char *name) {
+    const backend *b = usable_backend(name);
+    return b && b->usable == has_vpclmul512 && HAS("avx512ifma");
+}
 #endif
 
 const kl_engine *kl_binary_engine(const char *name, int m) {

@@ -10,5 +10,7 @@ const kl_engine *kl_binary_engine(const char *backend, int m);
 
 /* Whether the back end may use MULX and ADX for prime fields, and the processor has them. */
 bool kl_backend_has_mulx(const char *backend);
+/* Likewise for AVX-512 IFMA. */
+bool kl_backend_has_ifma(const char *backend);
 
 #endif

@@ -160,10 +160,47 @@ class SpecialPrime(Field):
         return words
 
 
+class P224(SpecialPrime):
+    """1/p is sparse modulo R, so the whole multiple Qp = Q + Q·2^224 - Q·2^96 comes at once."""
+
+    def _reduce(self, product: Number) -> Number:
+        code, low = self.code, product[:4]
+        top = code.let(f"{c_text(low[3])} + {c_text(low[0])} - ({c_text(low[0])} << 32)")
+        q = code.add([*low[:3], top], [0, *self._shifted(low[:3])[:3]])
+        shifted = self._shifted(q)
+        # (product + pR - Qp) / R, whose low words cancel.
+        total = code.add([*low, *code.add(product[4:], self.modulus)], [0, *shifted])
+        return self._rarely_reduced(code.subtract(total, [0, 0, 0, *shifted])[4:])
+
+    def _shifted(self, number: Number) -> Number:
+        """Times 2^32. Products leave the ports that shifts would share with the carries."""
+        lows, highs = zip(*(self.code.multiply_add([], x, [2**32]) for x in number), strict=True)
+        halves = zip((*lows, 0), (0, *highs), strict=True)
+        return [self.code.let(f"{c_text(low)} | {c_text(high)}") for low, high in halves]
+
+
+def lane_constants(p: int) -> str:
+    """What prime/lanes.h needs, in limbs of 52 bits."""
+    bits, radix = p.bit_length(), 2**52
+    count = -(-(bits + 4) // 52)
+    factor = -pow(p, -1, radix) % radix
+    arrays = {
+        "prime": p,
+        "multiple": p + (factor == 1),  # adding q(p + 1) leaves q in a limb that is dropped
+        "gap": 2**bits - p,
+        "r_squared": pow(radix, 2 * count, p),
+    }
+    lines = [f"#define PRIME_BITS {bits}", f"#define LANE_FACTOR INT64_C({factor:#x})"]
+    for name, value in arrays.items():
+        limbs = ", ".join(hex(value // radix**i % radix) for i in range(count))
+        lines.append(f"static const int64_t lane_{name}[] = {{{limbs}}};")
+    return "\n".join([*lines, ""])
+
+
 def header(name: str, chains: type[Chains]) -> str:
     def field() -> Field:
         if name in PRIMES:
-            return SpecialPrime(chains(), PRIMES[name])
+            return (P224 if name == "p224" else SpecialPrime)(chains(), PRIMES[name])
         return AnyPrime(chains(), int(name.removeprefix("any")))
 
     size = field().size
@@ -173,6 +210,8 @@ def header(name: str, chains: type[Chains]) -> str:
         f"#define WORDS {size}\n#define SPECIAL_PRIME {{{special}}}\n",
         "typedef uint64_t fe[WORDS];\n",
     ]
+    if name in PRIMES and chains is Mulx:
+        parts.append(lane_constants(PRIMES[name]))
     for operation, operands in {
         "mul": "ab",
         "sqr": "a",

@@ -44,6 +44,9 @@ kl_curve *kl_prime_curve_new(const char *backend, const uint8_t *p, const uint8_
         return NULL;
     c->head = (kl_curve){.engine = &engine->head, .m = bits + 1};
     c->element_bytes = CEIL_DIV(bits, 8);
+#ifdef __x86_64__
+    c->has_ifma = kl_backend_has_ifma(backend);
+#endif
     memcpy(c->p, p, sizeof c->p), memcpy(c->a, a, sizeof c->a), memcpy(c->b, b, sizeof c->b);
     /* Newton's iteration doubles the bits that are right. */
     for (c->p_inverse = 1; c->p_inverse * c->p[0] != 1;)

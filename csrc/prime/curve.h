@@ -13,6 +13,7 @@ typedef struct {
     uint64_t p_inverse; /* modulo 2^64 */
     int element_bytes;
     a_kind a_kind;
+    bool has_ifma;                                                 /* whether batches may use it */
     uint64_t one[KL_WORDS], a[KL_WORDS], b[KL_WORDS], r[KL_WORDS]; /* each times R, modulo p */
 } prime_curve;
 

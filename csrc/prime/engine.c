@@ -1,6 +1,7 @@
 /* One engine for prime curves. The build compiles this file once for each generated field, with
  * KL_PRIME, KL_ENGINE and KL_FIELD_HEADER. */
 
+#include "prime/batch.h"
 #include "prime/fixed.h"
 #include "prime/operations.h"
 #include "prime/sum.h"

@@ -124,23 +124,4 @@ static kl_point multiply(const kl_scheme *scheme, const kl_point *p, const uint8
     return jacobian_store(scheme->curve, &product);
 }
 
-static bool multiply_many(const kl_scheme *scheme, uint8_t *rows, const kl_point *points,
-                          const uint8_t *scalars, size_t count) {
-    const kl_curve *c = scheme->curve;
-    for (size_t start = 0; start < count; start += MOST_INTERLEAVED) {
-        const int size = MIN(MOST_INTERLEAVED, count - start);
-        odd_multiples tables[size];
-        projective products[size];
-        affine results[size];
-        make_tables(scheme, tables, points + start, size);
-        for (int i = 0; i < size; i++)
-            interleave(scheme, &products[i], &tables[i], scalars + (start + i) * scalar_bytes(c),
-                       1);
-        jacobian_to_affine_many(c, results, products, size);
-        for (int i = 0; i < size; i++)
-            affine_to_row(c, rows + (start + i) * affine_row_bytes(c), &results[i]);
-    }
-    return true;
-}
-
 #endif

@@ -105,6 +105,25 @@ def test_batches_and_sums_of_large_curves(name, backend, rng):
         assert kl.multiply_many(ks, curve.G) == [k * curve.G for k in ks]
 
 
+@pytest.mark.parametrize("name", NAMED)
+def test_batches_on_other_curves_over_a_special_prime(name, backend, rng):
+    """y² = x³ + 1 has points of order 2, 3 and 6, so the lanes meet every special case."""
+    p = kl.curve(name).p
+    sextic, other = kl.prime_curve(p, 0, 1), kl.prime_curve(p, rng.choice([-3, 5]), 11)
+    for points in ([d * sextic.point(2, 3) for d in range(8)], [other.random_point(1)] * 8):
+        ks = [0, 1, 16, 17, 2**40, *(rng.getrandbits(rng.randrange(160)) for _ in range(11))]
+        expected = [k * P for k, P in zip(ks, points * 2, strict=True)]
+        assert kl.multiply_many(ks, points * 2) == expected
+
+
+@pytest.mark.parametrize("curve", [P192, *small_curves()[-3:]], ids=str)
+def test_precomputed_tables(curve, rng):
+    for P in (curve.G, curve.random_point(1), *curve.lift_x(0)):
+        for options in ({}, {"method": "wnaf"}, {"method": "comb"}):
+            k = rng.getrandbits(192)
+            assert kl.precompute(P, **options).multiply(k) == k * P
+
+
 def test_sampling_needs_no_order(rng):
     for curve in (P192, random_curve(192, rng)):
         assert kl.sample("naf", curve=curve, samples=300, seed=1).mean == pytest.approx(64, abs=2)
