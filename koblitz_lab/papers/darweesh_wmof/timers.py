@@ -1,0 +1,80 @@
+"""This machine's times for the paper's four curves, taken inside the core."""
+
+from random import Random
+from typing import Any, NamedTuple
+
+from koblitz_lab._curves.point import Point
+from koblitz_lab._curves.prime import standard_curve
+from koblitz_lab._methods.method import RecoderMethod
+from koblitz_lab._native.schemes import Product
+from koblitz_lab._native.timing import Timer, direct_timer, operation_timer, sums_timer, table_timer
+from koblitz_lab.bench.rounds import best_of
+from koblitz_lab.papers import Run
+from koblitz_lab.recoding.families.binary import WindowMof, WindowNaf
+
+
+class Size(NamedTuple):
+    label: str
+    curve: str
+    bits: int
+    width: int  # the paper's choice
+
+
+# NIST has no curve of 160 bits. secp160r1 fits the paper's "generalized Mersenne" best.
+SIZES = [
+    Size("P160", "secp160r1", 160, 4),
+    Size("P192", "P-192", 192, 5),
+    Size("P224", "P-224", 224, 5),
+    Size("P256", "P-256", 256, 5),
+]
+WIDTHS = range(2, 9)
+
+AFFINE, DIRECT, JACOBIAN = "wMOF", "wMOF with formulae", "Jacobian wNAF"
+TABLE = "precomputation"
+OPTIONS: dict[str, dict[str, Any]] = {
+    AFFINE: {"method": "wmof", "coordinates": "affine"},
+    DIRECT: {"method": "wmof-direct"},
+    JACOBIAN: {"method": "wnaf", "coordinates": "jacobian"},
+}
+
+
+def draw(run: Run, size: Size, count: int) -> tuple[Point, list[int]]:
+    """A point, and scalars of exactly the size's bits."""
+    random, top = Random(f"{run.seed} {size.label}"), 1 << size.bits - 1
+    point = standard_curve(size.curve).random_point(run.seed)
+    return point, [top | random.randrange(top) for _ in range(count)]
+
+
+def field_times(run: Run, size: Size) -> dict[str, float]:
+    """The microseconds of M, S and I."""
+    point, _ = draw(run, size, 0)
+    engine, x, y = point.curve._engine(), int(point.x), int(point.y)
+    operations = {"M": ("mul", 10_000), "S": ("sqr", 10_000), "I": ("invert", 200)}
+    timers = {
+        unit: operation_timer(engine, f"field/{name}", [x, y], [y], times)
+        for unit, (name, times) in operations.items()
+    }
+    return {unit: time / 1000 for unit, time in best_of(timers, run.size(10, 100, 400)).items()}
+
+
+def product_times(run: Run, size: Size) -> dict[tuple[str, int], float]:
+    """The microseconds of a table, and of each method given its table, by width."""
+    point, scalars = draw(run, size, run.size(2, 8, 32))
+
+    def products(method: RecoderMethod) -> list[Product]:
+        bare = method.products(scalars, [point] * len(scalars))
+        assert bare
+        table = bare[0].scheme.table(point._raw)
+        return [product._replace(table=table) for product in bare]
+
+    timers: dict[tuple[str, int], Timer] = {}
+    for width in WIDTHS:
+        affine = products(RecoderMethod(WindowMof(width), "affine"))
+        jacobian = products(RecoderMethod(WindowNaf(width), "jacobian"))
+        # Different points, or the processor would learn the inversions' branches.
+        bases = [(k * point)._raw for k in scalars]
+        timers[TABLE, width] = table_timer(affine[0].scheme, bases)
+        timers[AFFINE, width] = sums_timer([[product] for product in affine])
+        timers[DIRECT, width] = direct_timer(affine)
+        timers[JACOBIAN, width] = sums_timer([[product] for product in jacobian])
+    return {key: time / 1000 for key, time in best_of(timers, run.size(4, 20, 60)).items()}
