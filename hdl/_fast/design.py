@@ -71,14 +71,14 @@ class FastDesign(Design):
         return routines(self.machine, self.curve, self.digits)
 
     def symbols(self, k: int) -> list[int]:
-        entries = {
+        entries: dict[object, dict[str, int]] = {
             sign * digit: {"entry": entry, "negative": sign < 0}
             for entry, digit in enumerate(self.digits, 1)
             for sign in (1, -1)
         }
         expansion = recode(k, "wtnaf", curve=self.curve, w=self.w)
         terms = [
-            {**entries[self.curve.tau**0 * term.digit], "exponent": term.exponents[0]}
+            {**entries[term.digit], "exponent": term.exponents[0]}
             for term in sorted(expansion.terms, key=lambda term: term.exponents)
         ]
         size = self.accumulators

@@ -41,7 +41,7 @@ class Multiplier(wiring.Component):
         a, b = windows
 
         rows = [a[i] & _sum([b[j] for j in row]) for i, row in enumerate(self._basis.rows)]
-        sums = []
+        sums: list[Signal] = []
         for first in range(0, width, _ROWS_PER_SUM):
             sums.append(Signal(size, name=f"sum{len(sums)}", reset_less=True))
             m.d.sync += sums[-1].eq(_sum(rows[first : first + _ROWS_PER_SUM]))

@@ -29,7 +29,10 @@ class Blocker(wiring.Component):
         self._w = table.w
         layout = entry_layout(table)
         self._slot, self.most_terms = layout.elem_shape, layout.length
-        self._entries = [sorted((t.exponents, t.digit) for t in entry.terms) for entry in table]
+        self._entries = [
+            sorted((t.exponents[0], t.exponents[1], t.digit != 1) for t in entry.terms)
+            for entry in table
+        ]
         super().__init__(
             {
                 "input": In(stream.Signature(digit_layout(1))),
@@ -81,8 +84,8 @@ class Blocker(wiring.Component):
         """Each entry as its terms, with `end` set in the slots that it does not need."""
         unused = self._slot.const({"end": 1}).as_bits()
         bits = {
-            ((a, b), sign): self._slot.const({"exponent": a, "row": b, "negative": sign != 1})
-            for (a, b), sign in {term for terms in self._entries for term in terms}
+            (a, b, negative): self._slot.const({"exponent": a, "row": b, "negative": negative})
+            for a, b, negative in {term for terms in self._entries for term in terms}
         }
         return [
             sum(

@@ -1,8 +1,9 @@
 """The paper's κ-symbols. Each but a row change stands for S ← τ^d(S + sP)."""
 
 from collections.abc import Sequence
+from enum import Enum
 
-from amaranth.lib import data, enum
+from amaranth.lib import data
 
 from koblitz_lab.recoding.expansion import Expansion
 
@@ -10,7 +11,7 @@ D_BITS = 6
 D_MAX = (1 << D_BITS) - 1
 
 
-class Step(enum.Enum, shape=2):  # type: ignore[call-arg]
+class Step(Enum):
     """The s of a symbol. A row change ends every row, the last one too."""
 
     NOTHING = 0

@@ -2,13 +2,12 @@
 
 import fcntl
 import hashlib
-import os
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import platformdirs
+from koblitz_lab._cache import cache_folder
 
 
 def cached(kind: str, inputs: list[str], make: Callable[[Path], Path]) -> Path:
@@ -32,7 +31,4 @@ def locked(name: str) -> Iterator[None]:
 
 
 def _folder() -> Path:
-    chosen = os.environ.get("KOBLITZ_LAB_CACHE") or platformdirs.user_cache_dir("koblitz-lab")
-    folder = Path(chosen).absolute()
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
+    return cache_folder("hdl").absolute()

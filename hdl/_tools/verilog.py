@@ -46,5 +46,5 @@ def verilog_bench(processor: Processor, *, samples: int = 2, seed: int = 1) -> s
 
 def _render(template: str, processor: Processor, **values: object) -> str:
     text = Path(__file__).with_name(f"{template}.jinja").read_text(encoding="utf-8")
-    page = jinja2.Template(text, trim_blocks=True, keep_trailing_newline=True)
+    page: jinja2.Template = jinja2.Template(text, trim_blocks=True, keep_trailing_newline=True)
     return page.render(processor=processor, version=__version__, module=MODULE, **values)

@@ -37,10 +37,11 @@ def scalars(run: Run) -> list[int]:
 
 
 def base_point(run: Run) -> Point:
-    return curve("K-163").random_point(seed=run.seed)
+    point: Point = curve("K-163").random_point(seed=run.seed)
+    return point
 
 
-def products(run: Run, *, most: int | None = None, **options: Any) -> "list[hdl.Run]":
+def products(run: Run, /, *, most: int | None = None, **options: Any) -> "list[hdl.Run]":
     """The run's scalars, or the first few, multiplied on the RTL."""
     chosen = processor(run, **options)
     from koblitz_lab import hdl

@@ -158,7 +158,7 @@ def converter(run: Run) -> Results:
     yield "table (KB)", len(table) * entry.size / 8 / 1024
 
 
-_TABLE_2 = {
+_TABLE_2: dict[int, list[str | int]] = {
     0: ["54.33", "53.33", 0, 0, 5735, "44.80"],
     2: ["39.47", "36.47", 2, 2, 4675, "36.52"],
     3: ["36.18", "32.18", 3, 3, 4576, "35.75"],
@@ -187,7 +187,7 @@ def table_2(run: Run) -> Results:
     for j in _TABLE_2:
         simulated = _replayed_cycles(run, j)
         if j:
-            samples = run.size(200, 2000, 10_000)
+            samples = run.size(200, 2000, 100_000)
             s = sample("blocking", curve="K-163", w=16, max_b=j, samples=samples, **run.options)
             cells = {
                 "H_w(k)": (s.mean, 1.0),
