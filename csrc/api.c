@@ -3,7 +3,7 @@
 #include "backends.h"
 
 /* A longer run of squarings is slower than one pass over a table. */
-#define LONGEST_RUN_WITHOUT_TABLE 8
+#define LONGEST_RUN_WITHOUT_TABLE(m) MAX(8, (m) / 32)
 
 kl_curve *kl_curve_new(const char *backend, int m, int a, const int *tail, int tail_terms) {
     const kl_engine *engine = kl_binary_engine(backend, m);
@@ -12,7 +12,7 @@ kl_curve *kl_curve_new(const char *backend, int m, int a, const int *tail, int t
         return NULL;
     *c = (kl_curve){.engine = engine, .m = m, .a = a, .tail_terms = tail_terms};
     memcpy(c->tail, tail, tail_terms * sizeof *tail);
-    for (int bit = 0; (m - 1) >> (bit + 1) > LONGEST_RUN_WITHOUT_TABLE; bit++) {
+    for (int bit = 0; (m - 1) >> (bit + 1) > LONGEST_RUN_WITHOUT_TABLE(m); bit++) {
         if (!(c->powers[bit] = engine->power_new(c, (m - 1) >> (bit + 1)))) {
             kl_curve_free(c);
             return NULL;

@@ -23,8 +23,8 @@ static bool always(void) {
 }
 
 #ifdef __x86_64__
-extern const kl_engine NIST_ENGINES(NAME, pclmul), NAME(pclmul_0), NIST_ENGINES(NAME, vpclmul256),
-    NIST_ENGINES(NAME, vpclmul512);
+extern const kl_engine NIST_ENGINES(NAME, pclmul), NAME(pclmul_0), NIST_ENGINES(NAME, pclmul_avx2),
+    NIST_ENGINES(NAME, vpclmul256), NIST_ENGINES(NAME, vpclmul512);
 
 /* The compiler's test also asks whether the system saves the wide registers. */
 #define HAS __builtin_cpu_supports
@@ -33,13 +33,17 @@ static bool has_pclmul(void) {
     return HAS("pclmul") && HAS("sse4.1");
 }
 
+static bool has_pclmul_avx2(void) {
+    return has_pclmul() && HAS("avx2") && HAS("bmi") && HAS("bmi2");
+}
+
 static bool has_vpclmul256(void) {
-    return has_pclmul() && HAS("vpclmulqdq") && HAS("avx2") && HAS("bmi") && HAS("bmi2");
+    return has_pclmul_avx2() && HAS("vpclmulqdq");
 }
 
 static bool has_vpclmul512(void) {
     return has_vpclmul256() && HAS("gfni") && HAS("avx512f") && HAS("avx512bw") &&
-           HAS("avx512dq") && HAS("avx512vl") && HAS("avx512vbmi2");
+           HAS("avx512dq") && HAS("avx512vl") && HAS("avx512vbmi") && HAS("avx512vbmi2");
 }
 #endif
 
@@ -67,6 +71,8 @@ static const backend backends[] = {
 #ifdef __x86_64__
     {"vpclmul512", has_vpclmul512, ADDRESS(pclmul_0), {NIST_ENGINES(ADDRESS, vpclmul512)}},
     {"vpclmul256", has_vpclmul256, ADDRESS(pclmul_0), {NIST_ENGINES(ADDRESS, vpclmul256)}},
+    /* The same back end twice: AVX's three operands spare it a third of its instructions. */
+    {"pclmul", has_pclmul_avx2, ADDRESS(pclmul_0), {NIST_ENGINES(ADDRESS, pclmul_avx2)}},
     {"pclmul", has_pclmul, ADDRESS(pclmul_0), {NIST_ENGINES(ADDRESS, pclmul)}},
 #endif
 #ifdef __aarch64__
@@ -79,8 +85,8 @@ static const backend backends[] = {
 
 static const backend *usable_backend(const char *name) {
     for (const backend *b = backends; b < backends + LENGTH(backends); b++) {
-        if (!strcmp(b->name, name))
-            return b->usable() ? b : NULL;
+        if (!strcmp(b->name, name) && b->usable())
+            return b;
     }
     return NULL;
 }

@@ -22,8 +22,8 @@ backends = {
 
 if host_machine.cpu_family() == 'x86_64'
   pclmul = ['-mpclmul', '-msse4.1']
-  avx2 = pclmul + ['-mvpclmulqdq', '-mavx2', '-mbmi', '-mbmi2']
-  avx512 = avx2 + ['-mgfni', '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi2']
+  avx2 = pclmul + ['-mavx2', '-mbmi', '-mbmi2']
+  avx512 = avx2 + ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi']
   backends += {
     'pclmul': {
       'header': 'pclmul/backend.h',
@@ -31,17 +31,23 @@ if host_machine.cpu_family() == 'x86_64'
       'degrees': nist_degrees + any_degree,
       'flags': pclmul,
     },
+    'pclmul_avx2': {
+      'header': 'pclmul/backend.h',
+      'lanes': 2,
+      'degrees': nist_degrees,
+      'flags': avx2,
+    },
     'vpclmul256': {
       'header': 'vpclmul/backend_256.h',
       'lanes': 4,
       'degrees': nist_degrees,
-      'flags': avx2,
+      'flags': avx2 + ['-mvpclmulqdq'],
     },
     'vpclmul512': {
       'header': 'vpclmul/backend_512.h',
       'lanes': 8,
       'degrees': nist_degrees,
-      'flags': avx512,
+      'flags': avx512 + ['-mvpclmulqdq', '-mgfni', '-mavx512vbmi2'],
     },
   }
 elif host_machine.cpu_family() == 'aarch64'

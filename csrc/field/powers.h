@@ -1,7 +1,13 @@
 /* Maps built from squaring: multi-squaring by tables, the square root and the traces. */
 
 /* A table's rows are added in the widest vectors that they fill well. */
-#define ROW_VECTOR_WORDS (WORDS > 4 && WORDS <= 8 ? LANES : MIN(LANES, 4))
+#if defined(__AVX512F__) && WORDS > 4 && WORDS <= 8
+#define ROW_VECTOR_WORDS 8
+#elif defined(__AVX2__)
+#define ROW_VECTOR_WORDS 4
+#else
+#define ROW_VECTOR_WORDS 2
+#endif
 #define ROW_VECTORS CEIL_DIV(WORDS, ROW_VECTOR_WORDS)
 
 typedef uint64_t row_vector __attribute__((vector_size(8 * ROW_VECTOR_WORDS), may_alias));

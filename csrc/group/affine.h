@@ -4,10 +4,7 @@
 
 #include "field/field.h"
 
-typedef struct {
-    fe x, y;
-    bool finite;
-} affine;
+#include "group/affine_point.h"
 
 INLINE void affine_load(affine *r, const kl_point *p) {
     fe_load(r->x, p->x);
@@ -23,21 +20,6 @@ INLINE kl_point affine_store(const affine *p) {
     fe_store(r.y, p->y);
     r.finite = true;
     return r;
-}
-
-INLINE size_t affine_row_bytes(const kl_curve *c) {
-    return 1 + 2 * fe_byte_length(c);
-}
-
-/* The uncompressed SEC 1 encoding, or as many zeros at infinity. */
-static void affine_to_row(const kl_curve *c, uint8_t *row, const affine *p) {
-    if (!p->finite) {
-        memset(row, 0, affine_row_bytes(c));
-        return;
-    }
-    row[0] = 4;
-    fe_to_big_endian(c, row + 1, p->x);
-    fe_to_big_endian(c, row + 1 + fe_byte_length(c), p->y);
 }
 
 INLINE void affine_negate_if(UNUSED const kl_curve *c, affine *r, const affine *p, bool negative) {

@@ -1,16 +1,23 @@
 """A curve on one back end, with what its fastest methods need. Each part is built on first use."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
+from typing import TypedDict
 
 from koblitz_lab._native.engine import Engine
 from koblitz_lab._native.fastest import FastProducts, RadixTable
+
+
+class Built(TypedDict, total=False):
+    products: FastProducts
+    table: RadixTable
 
 
 class Fastest(ABC):
     def __init__(self, engine: Engine, scalar_bytes: int) -> None:
         self.engine = engine
         self.scalar_bytes = scalar_bytes
+        # If two threads build a part at once, the first stays: the core may be using it already.
+        self.built: Built = {}
 
     @abstractmethod
     def _products(self) -> FastProducts: ...
@@ -22,11 +29,11 @@ class Fastest(ABC):
     def scalar(self, k: int) -> bytes:
         """`scalar_bytes` bytes that act on every point as k does. k is from `Curve._fitted`."""
 
-    @cached_property
+    @property
     def products(self) -> FastProducts:
-        return self._products()
+        return self.built.get("products") or self.built.setdefault("products", self._products())
 
-    @cached_property
+    @property
     def generator_table(self) -> RadixTable:
         """It takes scalars below the order of G."""
-        return self._generator_table()
+        return self.built.get("table") or self.built.setdefault("table", self._generator_table())

@@ -130,7 +130,7 @@ def wrap(curve: "Curve", raw: RawPoint) -> Point:
 def open_short_cut(curve: "Curve") -> None:
     """Let the base class use whatever the curve has built so far on this back end."""
     fastest = curve._fastest()
-    products, table = map(vars(fastest).get, ("products", "generator_table"))
+    products, table = fastest.built.get("products"), fastest.built.get("table")
     leave_route(
         _routes(curve),
         fastest.engine,

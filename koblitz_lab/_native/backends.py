@@ -29,7 +29,7 @@ def backends() -> list[str]:
     """The back ends that this processor can run, fastest first."""
     built = takewhile(bool, map(lib.kl_backend_name, count()))
     names = [ffi.string(name).decode() for name in built if lib.kl_backend_usable(name)]
-    return [name for name in names if name not in (COUNTING, EMULATED)]
+    return [name for name in dict.fromkeys(names) if name not in (COUNTING, EMULATED)]
 
 
 @cache

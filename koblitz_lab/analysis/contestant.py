@@ -112,7 +112,9 @@ class Contestant:
     def timer(self, trials: Sequence[Scalars]) -> tuple[Timer, str]:
         """A timer for one product, and whether it runs inside "C" or from "Python"."""
         products = getattr(self._resolved, "products", None)
-        sums = [products(scalars, self.points) for scalars in trials] if products else [None]
+        sums: list[Any] = (
+            [products(scalars, self.points) for scalars in trials] if products else [None]
+        )
         if not all(sums):
             return python_timer(lambda: list(map(self._multiply, trials)), len(trials)), "Python"
         if self.fixed_base:

@@ -1,4 +1,4 @@
-/* x86-64 with VPCLMULQDQ, GFNI and AVX-512 (BW, VL, VBMI2): eight lanes. */
+/* x86-64 with VPCLMULQDQ, GFNI and AVX-512 (BW, DQ, VL, VBMI, VBMI2): eight lanes. */
 
 #include "field/pclmul/pairs.h"
 
@@ -10,20 +10,21 @@ INLINE slice slice_mul_odd(slice a, slice b) {
     return (slice)_mm512_clmulepi64_epi128((__m512i)a, (__m512i)b, 0x11);
 }
 
-/* The squares of one nibble of each of a's bytes, by a bit matrix whose byte 7 - i picks the bit
- * that goes to bit i. The 32-bit quarters of each pair are taken in the order 0, 2, 1, 3, so that
- * interleaving bytes afterwards leaves each result in its own lane. */
-INLINE __m512i square_nibbles(slice a, int shift) {
-    const __m512i matrix = _mm512_set1_epi64(0x0100020004000800LL << shift);
-    return _mm512_gf2p8affine_epi64_epi8(_mm512_shuffle_epi32((__m512i)a, 0xD8), matrix, 0);
+/* The square of 32 bits of each word. Byte j gets the nibble at bit `from` + 4j, and a bit matrix,
+ * whose byte 7 - i picks the bit that goes to bit i, spreads that. */
+INLINE slice square_half(slice a, uint64_t from) {
+    const __m512i offsets = _mm512_set1_epi64(0x1C1814100C080400 + from * 0x0101010101010101);
+    const __m512i matrix = _mm512_set1_epi64(0x0100020004000800);
+    const __m512i nibbles = _mm512_multishift_epi64_epi8(offsets, (__m512i)a);
+    return (slice)_mm512_gf2p8affine_epi64_epi8(nibbles, matrix, 0);
 }
 
 INLINE slice slice_square_low(slice a) {
-    return (slice)_mm512_unpacklo_epi8(square_nibbles(a, 0), square_nibbles(a, 4));
+    return square_half(a, 0);
 }
 
 INLINE slice slice_square_high(slice a) {
-    return (slice)_mm512_unpackhi_epi8(square_nibbles(a, 0), square_nibbles(a, 4));
+    return square_half(a, 32);
 }
 
 #define slice_funnel(high, low, n) ((slice)_mm512_shrdi_epi64((__m512i)(low), (__m512i)(high), n))
