@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import overload
 
-from koblitz_lab._checks import integer_in
+from koblitz_lab._checks import integer, integer_in
 from koblitz_lab._native.kleinian import Expander, RawTerm
 from koblitz_lab.recoding.expansion import Expansion
 from koblitz_lab.recoding.terms import Number, Term
@@ -66,7 +66,9 @@ class BlockTable(Sequence[Expansion]):
 
     def __getitem__(self, index: int | slice) -> Expansion | list[Expansion]:
         try:
-            chosen = range(len(self))[index]
+            chosen = range(len(self))[
+                index if isinstance(index, slice) else integer(index, "a block")
+            ]
         except IndexError:
             raise IndexError(f"the table has the blocks 0 to {len(self) - 1}") from None
         if isinstance(chosen, range):

@@ -16,7 +16,7 @@ PAPER_CURVES = [koblitz_curve(curve.m, 1) for curve in NIST_CURVES]
 
 
 def mean_weight(
-    run: Run, recoder: str, curve: KoblitzCurve, samples: int, plus: int = 0, **options: Any
+    run: Run, /, recoder: str, curve: KoblitzCurve, samples: int, plus: int = 0, **options: Any
 ) -> Sampled:
     found = sample(recoder, curve=curve, samples=samples, **run.options, **options)
     return Sampled(found.mean + plus, found.stderr, samples, places=2)

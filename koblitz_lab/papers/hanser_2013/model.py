@@ -35,9 +35,9 @@ def estimate(curve: str, w: int, method: str) -> float:
     """Equation 4 for the combs, with d = ⌈t/w⌉, and equation 6 for WTNAF, with l = m."""
     price, chosen = prices(curve), named_curve(curve)
     if method == "WTNAF":
-        length = chosen.field.order.bit_length() - 1
+        length: int = chosen.field.order.bit_length() - 1
         return length / (w + 1) * price.A + length * price.T
-    d = -(-chosen.order.bit_length() // w)
+    d: int = -(-chosen.order.bit_length() // w)
     return ((1 - 2.0**-w) * d - 1) * price.A + (d - 1) * (price.D if method == "comb" else price.T)
 
 
