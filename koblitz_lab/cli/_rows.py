@@ -14,7 +14,7 @@ _QUOTED = re.compile(r'"[^"]*(?:"|$)')
 # What a spreadsheet puts where a formula failed. It starts as a comment does.
 _FAILED_FORMULA = re.compile(r"#(?:N/A|NV|[A-Z/0]+[!?])(?:$|[,;\t\"])")
 # Only after a number does # start a comment within a line, since a label may hold one.
-_BEFORE_COMMENT = re.compile(r'(?:^|[,;\t]) *("?)[-+]?[0-9a-fA-FxX_]+(?: [-+]?\w+)?\1\s+$')
+_BEFORE_COMMENT = re.compile(r'(?:^|[,;\t]) *("?)[-+]?[0-9a-fA-FxX_]+(?: +[-+]?\w+)?\1\s+$')
 
 
 class Row(NamedTuple):
@@ -61,10 +61,11 @@ class Rows:
     def _split(self, line: str) -> Row:
         start = line.lstrip(' \t"')
         is_comment = start.startswith("#") and not _FAILED_FORMULA.match(start)
-        before, mark, _ = line.partition("#")
+        before, mark, after = line.partition("#")
+        starts_cell = before.endswith("\t") and not after.startswith(" ")
         if is_comment:
             line = start.lstrip("# ").replace('"', "")
-        elif mark and _BEFORE_COMMENT.search(before) and not before.endswith("\t"):
+        elif mark and _BEFORE_COMMENT.search(before) and not starts_cell:
             line = before.rstrip()
         bare = _QUOTED.sub("", line).strip()
         delimiter = self.delimiter or next((d for d in self._delimiters if d in bare), None)

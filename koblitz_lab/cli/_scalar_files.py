@@ -101,22 +101,31 @@ class _Table:
 
     def _first_data(self, rows: Iterator[Row]) -> Row:
         for row in rows:
-            if self._by_name and (indices := self._find_columns(row)):
+            if self._may_be_header(row) and (indices := self._find_columns(row)):
+                if self._header and not self._header.is_comment:
+                    self._skip(self._header)
                 self._header, self._indices = row, indices
                 self._rows.delimiter = None if row.is_comment else row.delimiter
             elif row.is_comment:
                 self._watch(row)
             elif self._header or not (self._by_name or _is_heading(row)):
                 return row
-            elif len(self._headings) < MAX_HEADING_ROWS:
-                if not self._by_name:
-                    self._refuse_doubtful(row)
-                self._headings.append(row)
             else:
-                raise _NoScalars(
-                    f"{self._absence()} (the limit is {MAX_HEADING_ROWS} rows of title)"
-                )
+                self._skip(row)
         raise _NoScalars(self._absence())
+
+    def _may_be_header(self, row: Row) -> bool:
+        """numpy writes its header as a comment. A title may hold a column's name too."""
+        if self._header and not self._header.is_comment:
+            return not row.is_comment and _is_heading(row)
+        return self._by_name
+
+    def _skip(self, heading: Row) -> None:
+        if len(self._headings) == MAX_HEADING_ROWS:
+            raise _NoScalars(f"{self._absence()} (the limit is {MAX_HEADING_ROWS} rows of title)")
+        if not self._by_name:
+            self._refuse_doubtful(heading)
+        self._headings.append(heading)
 
     def _absence(self) -> str:
         if self._by_name and not self._header:

@@ -65,6 +65,21 @@ def test_recode_prints_digits_high_to_low(run):
     assert run("recode --method tnaf --mu 1 9").stdout == ["1 0 -1 0 0 1"]
 
 
+def test_a_joint_recoder_takes_pairs(run):
+    (expected,) = run("recode jsf 51,-169").stdout
+    columns = [tuple(map(int, digit.strip("()").split(","))) for digit in expected.split()]
+    assert columns[::-1] == kl.recode((51, -169), "jsf").digits
+    for arguments, file in [
+        ("51 -169", ""),
+        ("--file f", "k l\n51  -169 # a pair\n"),
+        ("--file f", "51;-169\n"),
+        ("--file f --column k --column l", "l,n,k\n-169,1,51\n"),
+    ]:
+        assert run(f"recode jsf {arguments}", file).stdout == [expected]
+    assert "in pairs" in run("recode jsf 1 2 3").stderr
+    assert "line 2: a joint recoder needs two" in run("recode jsf --file f", "1,2\n3\n").stderr
+
+
 @pytest.mark.parametrize("name", kl.recoders())
 def test_every_recoder_prints_json_that_rebuilds_its_expansion(run, name):
     def number(value):
@@ -119,6 +134,8 @@ def test_bad_input_is_one_line_and_status_2(run, arguments, cause):
         ("", "{}\n{}\n{}"),
         ("", '# Größe, "k\r\n\r\n  {:06d}  # first, really\r\n"{:#X}"\r\n#####\r\n{:#x}\r\n'),
         ("", '\'{}\r="{}"\r{};;\r;;\r'),
+        ("", "{}\t# one\n{}\n{}\t# three\n"),
+        ("--column k", "n,k\n# k\n1,{}\n2,{}\n3,{}\n"),
         ("--hex", "{:x}\n{:X}\n{:#x}\n"),
         ("--column k", 'n,k,note\n1,{},"a, b"\n2,"{}","two\nlines"\n3, {}\n'),
         ("--column K", '"n";"k"\n1,5;{}\n;\n2,5;{};\n# off\n3,5;{}'),
@@ -142,6 +159,7 @@ def test_forms_of_one_file(run, options, template, encoding):
         ("", "K-283 scalars, made 2026-01-01\n7\n", "skipped line 1 "),
         ("", "K-283\n7\n", "skipped line 1 "),
         ("--column k", "sep=;\nRun 5;2026\nn;k\n1;7\n", "skipped lines 1, 2 "),
+        ("--column k", "k\nn,k\n1,7\n", "skipped line 1 "),
         ("--column 2", "Scalars\nn,k\n1,7\n", "skipped lines 1, 2 "),
         ("--column 2 --hex", "c,k\n1,7\n", "skipped line 1 "),
         ("--column k", "n,k\n#1,5\n2,7\n", "start with # but hold a scalar, the first at line 2"),
@@ -196,6 +214,10 @@ def test_a_bad_line_is_refused_by_number(run, options, file, cause):
     assert (result.returncode, result.stdout) == (2, [])
     (line,) = result.stderr.splitlines()
     assert cause in line
+
+
+def test_a_scalar_that_spells_its_columns_name_is_no_header(run):
+    assert run("mul --curve k163 --hex --file f --column d", "n,d\n1,d\n").stdout == products([13])
 
 
 def test_ten_times_the_lines_take_no_more_memory(monkeypatch, tmp_path):
