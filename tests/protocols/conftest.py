@@ -1,7 +1,5 @@
-import shutil
-import subprocess
-
 import pytest
+from openssl_command import command as command
 
 import koblitz_lab as kl
 
@@ -9,20 +7,3 @@ import koblitz_lab as kl
 @pytest.fixture(params=kl.curves())
 def standard(request):
     return kl.curve(request.param)
-
-
-@pytest.fixture
-def command(tmp_path, monkeypatch):
-    """Runs the openssl command in the test's folder, and returns what it prints."""
-    if not shutil.which("openssl"):
-        pytest.skip("the openssl command is not installed")
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, given=b""):
-        result = subprocess.run(["openssl", *line.split()], input=given, capture_output=True)
-        if b"unknown curve" in result.stderr or b"invalid curve" in result.stderr:
-            pytest.skip(f"this openssl lacks the curve in: {line}")
-        assert result.returncode == 0, result.stderr.decode()
-        return result.stdout
-
-    return run
