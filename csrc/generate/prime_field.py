@@ -21,6 +21,7 @@ PRIMES = {
     "p384": 2**384 - 2**128 - 2**96 + 2**32 - 1,
     "p521": 2**521 - 1,
 }
+STYLES: dict[str, type[Chains]] = {"plain": Plain, "mulx": Mulx}
 
 
 def words_of(value: int, count: int | None = None) -> list[int]:
@@ -228,5 +229,5 @@ def header(name: str, chains: type[Chains]) -> str:
 
 if __name__ == "__main__":
     field_name, style, output = sys.argv[1:]
-    text = header(field_name, {"plain": Plain, "mulx": Mulx}[style])
+    text = header(field_name, STYLES[style])
     Path(output).write_text(text, encoding="ascii")

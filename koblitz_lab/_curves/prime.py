@@ -242,7 +242,7 @@ def prime_curve(
     point = None if generator is None else _checked_generator(curve, generator)
     n = None if order is None else integer_in(order, "the order", 2)
     h = None if cofactor is None else integer_in(cofactor, "the cofactor", 1)
-    coordinates = point and (int(point.x), int(point.y))
+    coordinates = None if point is None else (int(point.x), int(point.y))
 
     for standard in map(standard_curve, PARAMETERS):
         if (standard.p, standard.a, standard.b) == (prime, curve.a, curve.b):

@@ -82,8 +82,8 @@ def is_multiple(point: Point, generator: Point, order: int) -> bool:
         _miller(point, generator, order),
     )
     left, right = top * other_bottom, other_top * bottom * (-1) ** (order % 2)
-    p = point.curve.field.order
-    return left * right % p == 0 or (left - right) % p == 0
+    p: int = point.curve.field.order
+    return bool(left * right % p == 0 or (left - right) % p == 0)
 
 
 def _miller(base: Point, at: Point, order: int) -> tuple[int, int]:

@@ -9,7 +9,7 @@ ERRATA = {"table-3.1": 6, "table-3.2": 5, "table-4.2": 5, "algorithm-3.1": 2, "t
 @pytest.fixture(scope="module")
 def tables():
     report = kl.reproduce("darweesh-wmof", quick=True, workers=1)
-    return {item.id.partition("/")[2]: item.table for item in report}
+    return {item.id.partition("/")[2]: item.table for item in report.sections}
 
 
 def test_every_cell_is_accounted_for(tables):

@@ -26,6 +26,7 @@ _PENTIUM = {
     "P224": ["10", "9.8", "123.1", "12.3"],
     "P256": ["11.9", "11.8", "145.2", "12.2"],
 }
+_RATIOS = range(0, 65, 5)
 _MODELS = {DIRECT: costs.direct_wmof, AFFINE: costs.affine_wmof}
 
 
@@ -128,16 +129,17 @@ def _window_figure(number: int, size: Size) -> object:
         not give the w that it chose.
         """
         times = run.once(product_times, size)
-        table, panels = [times[TABLE, width] for width in WIDTHS], []
+        table = [times[TABLE, width] for width in WIDTHS]
+        series = [Series(TABLE, WIDTHS, table)]
         for method, model in _MODELS.items():
             evaluation = [times[method, width] for width in WIDTHS]
             total = [a + b for a, b in zip(table, evaluation, strict=True)]
             yield method, "best w, measured", Measured(WIDTHS[total.index(min(total))])
             yield method, "best w, the paper's model", _best_modelled_width(model(), size)
-            lines = {TABLE: table, "evaluation": evaluation, "total": total}
-            series = [Series(label, list(WIDTHS), values) for label, values in lines.items()]
-            panels.append(Plot(series, x_label="window width w", y_label="time (µs)", title=method))
-        yield Figure(f"Time by window width on {size.curve}", *panels)
+            if method == DIRECT:
+                series += [Series("evaluation", WIDTHS, evaluation), Series("total", WIDTHS, total)]
+        plot = Plot(series, x_label="window width w", y_label="time (µs)")
+        yield Figure(f"Algorithm 3.2 on {size.curve}", plot)
 
     return figure
 
@@ -155,12 +157,11 @@ def jacobian(run: Run) -> Results:
     Jacobian arithmetic that returns to affine after every window. It does about as many products
     as the Jacobian wNAF, and two inversions for each window besides.
     """
-    panels, ratios = [], [1, 2, 5, 10, 20, 50, 100, 200]
+    lines: dict[str, Series] = {}
     for size in SIZES:
         point, scalars = draw(run, size, run.size(8, 150, 1000))
         field, times = run.once(field_times, size), run.once(product_times, size)
         here, pentium = field["I"] / field["M"], _pentium(size)
-        series = []
         for method, options in OPTIONS.items():
             table = operations(0, point, w=size.width, **options)
             counts = [operations(k, point, w=size.width, **options) for k in scalars]
@@ -172,12 +173,10 @@ def jacobian(run: Run) -> Results:
             yield _row(size, method), "cost at the paper's I/M", Computed(theirs, places=0)
             yield _row(size, method), "cost here", Measured(products + inversions * here, places=0)
             yield _row(size, method), "time", Measured(times[method, size.width], places=1)
-            series.append(Series(method, ratios, [products + inversions * r for r in ratios]))
-        title = f"{size.curve}: I/M is {here:.0f} here"
-        panels.append(
-            Plot(series, x_label="I/M", y_label="cost (M)", title=title, log_x=True, log_y=True)
-        )
-    yield Figure("Cost of a product against the cost of an inversion", *panels)
+            prices = [products + inversions * ratio for ratio in _RATIOS]
+            lines.setdefault(method, Series(method, _RATIOS, prices))
+    plot = Plot(list(lines.values()), x_label="I/M", y_label="cost (M)")
+    yield Figure(f"Cost of a product on {SIZES[0].curve}", plot)
 
 
 def _pentium(size: Size) -> dict[str, float]:
