@@ -299,8 +299,10 @@ def _checked_sizes(
     least, most = -(-counts[0] // order), counts[-1] // order
     if not least <= (cofactor or least) <= most:
         size = f"{counts[0]} points" if counts[0] == counts[-1] else "p + 1 ± 2√p points"
-        claim = f"order {brief(order)}" + (f" and cofactor {brief(cofactor)}" if cofactor else "")
-        raise ValueError(f"the curve has {size}, which rules out the {claim}")
+        claim = f"order ({brief(order)})" + (
+            f" and cofactor ({brief(cofactor)})" if cofactor else ""
+        )
+        raise ValueError(f"the curve has {size}, which rules out that {claim}")
     if generator and not (order * generator).is_infinity:
         raise ValueError(f"the order is wrong: {brief(order)} times the generator is not infinity")
     if generator and (exact := groups.exact_order(generator, order)) != order:

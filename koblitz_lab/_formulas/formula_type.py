@@ -6,7 +6,7 @@ from numbers import Integral
 from textwrap import dedent
 from typing import Self
 
-from koblitz_lab._checks import integer, integer_in, one_of
+from koblitz_lab._checks import brief, integer, integer_in, one_of
 
 from .claim import LAWS, Claim
 from .coordinates import SYSTEMS
@@ -149,7 +149,9 @@ class Formula:
         if not isinstance(value, Integral):
             return value
         if self.field == "binary" and value not in (0, 1):
-            raise ValueError(f"{name} must be 0, 1 or an element of the binary field, got {value}")
+            raise ValueError(
+                f"{name} must be 0, 1 or an element of the binary field, got {brief(int(value))}"
+            )
         return int(value) * one
 
     def __eq__(self, other: object) -> bool:

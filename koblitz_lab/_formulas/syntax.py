@@ -81,7 +81,10 @@ class _Parser:
         self._tokens = deque(tokens)
 
     def statement(self) -> Statement:
-        too_long = ValueError(f"line {self._line}: the statement is too long; split it into steps")
+        too_long = ValueError(
+            f"line {self._line}: the statement is too long (the limit is {_MAX_TOKENS} names,"
+            " numbers and signs); split it into steps"
+        )
         if len(self._tokens) > _MAX_TOKENS:
             raise too_long
         target = self._match(NAME)

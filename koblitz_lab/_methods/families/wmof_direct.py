@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from koblitz_lab._checks import integer
+from koblitz_lab._checks import integer, one_of
 from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.point import Point, wrap
 from koblitz_lab._curves.prime import PrimeCurve
@@ -24,12 +24,12 @@ class WindowMofDirect(Method):
     name = "wmof-direct"
 
     w: int = 4
-    coordinates: str = "affine"
+    coordinates: str | None = None
 
     def __post_init__(self) -> None:
         settle(self, w=WindowMof(self.w).w)
-        if self.coordinates != "affine":
-            raise ValueError(f"wmof-direct works in affine coordinates, got {self.coordinates!r}")
+        if self.coordinates is not None:
+            one_of(self.coordinates, "system of coordinates for wmof-direct", ["affine"])
 
     def check(self, curve: Curve, scalars: int) -> None:
         if not isinstance(curve, PrimeCurve):
