@@ -35,7 +35,7 @@ lint: .venv/with-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	MESONPY_EDITABLE_SKIP=$(CURDIR)/build/dev $(BIN)/lint-imports
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 
 format: .venv/with-dev

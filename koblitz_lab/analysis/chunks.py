@@ -6,9 +6,9 @@ from random import Random
 from typing import TypeVar
 
 from joblib import Parallel, delayed
-from tqdm.auto import tqdm
 
 from koblitz_lab._checks import integer_in
+from koblitz_lab._progress import progress
 from koblitz_lab.analysis.checkpoints import Checkpoint
 from koblitz_lab.analysis.cluster import run_on_cluster
 
@@ -39,7 +39,7 @@ def map_chunks(
     else:
         results = run_on_cluster(tasks[done:], scheduler)
     return checkpoint.extend(
-        tqdm(results, label, total=len(tasks), initial=done, unit="chunk", delay=2, leave=False)
+        progress(results, label, total=len(tasks), initial=done, unit="chunk", delay=2)
     )
 
 

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from tqdm.auto import tqdm
-
 from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.koblitz import KoblitzCurve
 from koblitz_lab._native.backends import using_backend
 from koblitz_lab._native.counting import counting
 from koblitz_lab._native.timing import Timer, operation_timer
+from koblitz_lab._progress import progress
 from koblitz_lab.bench import openssl
 from koblitz_lab.bench.rounds import best_of
 from koblitz_lab.bench.scenarios import (
@@ -60,7 +59,7 @@ def run_benchmark(
     curves: Sequence[Curve], backends: Sequence[str], *, rounds: int, seed: int
 ) -> Benchmark:
     result, random = Benchmark(rounds), Random(seed)
-    for curve in tqdm(curves, "bench", unit="curve", leave=False):
+    for curve in progress(curves, "bench", unit="curve"):
         _time_curve(result, curve, backends, random)
     return result
 

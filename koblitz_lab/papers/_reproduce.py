@@ -2,7 +2,6 @@
 
 import os
 import sys
-import warnings
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import joblib
 
 from koblitz_lab._checks import integer_in
 from koblitz_lab._native import backend
+from koblitz_lab._progress import progress
 from koblitz_lab._version import __version__
 from koblitz_lab.analysis.checkpoints import resumable
 from koblitz_lab.analysis.cluster import connect
@@ -40,7 +40,7 @@ def reproduce(
     if quick and full:
         raise ValueError("choose quick or full, not both")
     run = Run(
-        seed=integer_in(seed, "seed", 0),
+        seed=integer_in(seed, "seed", 0, 2**64 - 1),
         effort="quick" if quick else "full" if full else "default",
         workers=joblib.cpu_count() if workers is None else integer_in(workers, "workers", 1),
         scheduler=scheduler,
@@ -63,23 +63,17 @@ def reproduce(
 
 
 def _chapters(papers: list[Paper], run: Run) -> list[Chapter]:
-    from tqdm import TqdmWarning
-
-    # A notebook without widgets gets the text bar, which is no cause for a warning.
-    with warnings.catch_warnings(action="ignore", category=TqdmWarning):
-        from tqdm.auto import tqdm
-
     chapters = []
     total = sum(len(paper.items) for paper in papers)
-    with tqdm(total=total, unit="item", leave=False, file=sys.stderr) as progress:
+    with progress(total=total, unit="item") as bar:
         for paper in papers:
             sections = []
             for item in paper.items:
-                progress.set_description(paper.id_of(item))
+                bar.set_description(paper.id_of(item))
                 sections.append(_section(paper.id_of(item), item, run))
                 if warning := _warning(sections[-1]):
-                    progress.write(warning, file=sys.stderr)
-                progress.update()
+                    bar.write(warning, file=sys.stderr)
+                bar.update()
             chapters.append(Chapter(paper.name, paper.title, paper.citation, sections))
     return chapters
 

@@ -61,7 +61,10 @@ class Expansion:
     @classmethod
     def from_digits(cls, digits: Iterable[Digit], base: Number = 2) -> Self:
         """The expansion in one base with these digits, low end first."""
-        return cls([base], [(d, (i,)) for i, d in enumerate(_listed(digits, "the digits"))])
+        row = _listed(digits, "the digits")
+        if set(map(type, row)) == {int} and len(row) <= MAX_EXPONENT:  # so nothing to check
+            return cls._trusted((_base(base),), [Term(d, (i,)) for i, d in enumerate(row) if d])
+        return cls([base], [(d, (i,)) for i, d in enumerate(row)])
 
     @property
     def weight(self) -> int:

@@ -40,11 +40,12 @@ class TablePlan:
         ±τ²α ± β or ±τ³α ± β. Allowing τα saves Frobenius maps.
         """
         mu = next((d.mu for d in digits if isinstance(d, ZTau) and d.b), None)
-        elements = [in_ring(digit, mu or 1) for digit in digits]
+        elements = {digit: in_ring(digit, mu or 1) for digit in set(digits)}
         builder = _Kleinian(self, source, mu, least_shift) if mu else _Integral(self, source)
-        for element in sorted(set(elements), key=lambda z: (z.norm(), z.a, z.b)):
+        for element in sorted(elements.values(), key=lambda z: (z.norm(), z.a, z.b)):
             builder.make((element.a, element.b))
-        return [builder.known[element.a, element.b] for element in elements]
+        refs = {digit: builder.known[z.a, z.b] for digit, z in elements.items()}
+        return [refs[digit] for digit in digits]
 
     def finish(self, wanted: Sequence[int]) -> tuple[TableTape, list[int]]:
         """The tape, and the new references of the wanted entries.

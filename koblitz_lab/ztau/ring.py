@@ -31,9 +31,11 @@ class ZTau:
     __array_ufunc__ = None  # so that numpy's integers leave the arithmetic to this class
 
     def __init__(self, a: SupportsIndex, b: SupportsIndex = 0, mu: int = 1) -> None:
-        object.__setattr__(self, "a", integer(a, "a"))
-        object.__setattr__(self, "b", integer(b, "b"))
-        object.__setattr__(self, "mu", checked_mu(mu))
+        if not (type(a) is type(b) is type(mu) is int and mu * mu == 1):
+            a, b, mu = integer(a, "a"), integer(b, "b"), checked_mu(mu)
+        object.__setattr__(self, "a", a)
+        object.__setattr__(self, "b", b)
+        object.__setattr__(self, "mu", mu)
 
     def norm(self) -> int:
         return self.a * (self.a + self.mu * self.b) + 2 * self.b * self.b
@@ -127,8 +129,8 @@ class ZTau:
     def __rmod__(self, other: int) -> "ZTau":
         return divmod(other, self)[1]
 
-    def _coerce(self, other: object) -> "ZTau | None":
-        if isinstance(other, ZTau | SupportsIndex):
+    def _coerce(self, other: Any) -> "ZTau | None":
+        if isinstance(other, ZTau) or hasattr(other, "__index__"):
             return in_ring(other, self.mu)
         return None
 

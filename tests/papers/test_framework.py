@@ -132,7 +132,7 @@ def test_an_unwritable_folder_is_found_before_computing(toy):
     ("options", "error", "message"),
     [
         ({"quick": True, "full": True}, ValueError, "not both"),
-        ({"seed": -1}, ValueError, "seed must be at least 0"),
+        ({"seed": -1}, ValueError, "seed must be from 0"),
         ({"seed": 1.5}, TypeError, "seed must be an integer"),
         ({"workers": 0}, ValueError, "workers must be at least 1"),
         ({"scheduler": 8786}, TypeError, "scheduler is an address"),

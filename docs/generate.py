@@ -1,0 +1,127 @@
+"""Write the pages that are made from the code: the API reference and the papers' errata."""
+
+import inspect
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import koblitz_lab as kl
+from koblitz_lab import hdl
+from koblitz_lab.papers import select
+
+NOTICE = "<!-- Made by `make docs`. Edit the code, not this page. -->"
+_QUALIFIER = re.compile(r"\b(?:koblitz_lab|collections|typing|numpy|fractions)(?:\.\w+)*\.")
+
+
+def returned_classes() -> dict[str, type]:
+    """The classes that the public functions return, which users never need to name."""
+    E = kl.curve("K-163")
+    with kl.counting() as cost:
+        comparison = kl.compare(["binary"], curve=E, samples=2)
+    values = [
+        E,
+        kl.curve("P-192"),
+        E.field,
+        E.field(1),
+        kl.normal_basis(E.field),
+        kl.multiply_many([], E.G),
+        kl.precompute(E.G, method="comb"),
+        cost,
+        kl.sample("binary", samples=2),
+        comparison,
+        comparison[0],
+        comparison.plot(),
+        kl.chain("naf"),
+        kl.reproduce("aranha-2012/tau"),
+    ]
+    classes = (next(c for c in type(v).__mro__ if not c.__name__.startswith("_")) for v in values)
+    return {kind.__name__: kind for kind in classes}
+
+
+def public_objects() -> dict[str, Any]:
+    named = {f"kl.{name}": getattr(kl, name) for name in kl.__all__}
+    return named | {f"hdl.{name}": getattr(hdl, name) for name in hdl.__all__}
+
+
+def members(kind: type) -> Iterator[tuple[str, Any]]:
+    """A class's own public methods and properties, and those of its bases in the package."""
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("koblitz_lab")]
+    for name in sorted({name for base in ours for name in vars(base) if name[0] != "_"}):
+        member = inspect.getattr_static(kind, name)
+        if inspect.isroutine(member) or isinstance(member, property):
+            yield name, member if hasattr(member, "fget") else getattr(kind, name)
+
+
+def signature(name: str, thing: Any) -> str:
+    """Names and defaults, without annotations, which differ between versions of Python."""
+    if not callable(thing) or thing in (kl.Point, kl.Curve):
+        return name
+    found = inspect.signature(thing)
+    kept = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in found.parameters.values()
+        if parameter.name != "self" and not parameter.name.startswith("_")
+    ]
+    bare = found.replace(parameters=kept, return_annotation=found.empty)
+    return f"{name}{_QUALIFIER.sub('', str(bare))}"
+
+
+def _prose(thing: Any) -> str:
+    text = inspect.getdoc(thing) or ""
+    return re.sub(r"(^>>> .*?)(\n\n|\Z)", r"```pycon\n\1\n```\2", text, flags=re.M | re.S)
+
+
+def _entry(heading: str, thing: Any) -> Iterator[str]:
+    yield f"### `{heading}`"
+    yield _prose(thing)
+    if inspect.isclass(thing):
+        lines = []
+        for name, member in members(thing):
+            summary = " ".join(_prose(member).partition("\n\n")[0].split())
+            lines.append(f"- `{signature(name, member)}`{f': {summary}' if summary else ''}")
+        yield "\n".join(lines)
+
+
+def api_page() -> Iterator[str]:
+    yield "# API reference"
+    yield "With `import koblitz_lab as kl` and `from koblitz_lab import hdl`."
+    yield "## Functions and classes"
+    for name, thing in public_objects().items():
+        yield from _entry(signature(name, thing), thing)
+    yield "## What they return"
+    for name, kind in returned_classes().items():
+        yield from _entry(name, kind)
+
+
+def errata_page() -> Iterator[str]:
+    yield "# The papers' errata"
+    yield (
+        "`reproduce` calls a cell an erratum only while the figure that it computes agrees with the"
+        " correction here. The papers were read as extracted text, so a lone sign or index may be"
+        " the extraction's fault rather than the authors'."
+    )
+    for paper in select():
+        yield f"## {paper.name}"
+        yield f"{paper.title}. {paper.citation}"
+        rows = ["| item | place | printed | should be | evidence |", "|---|---|---|---|---|"]
+        for item in paper.items:
+            for place, figure in item.published.items():
+                if figure.corrected:
+                    where = ", ".join(part for part in place if part != "value")
+                    cells = item.name, where, figure.value.text, figure.corrected.text, figure.note
+                    escaped = (re.sub(r"([|*<\\])", r"\\\1", str(cell)) for cell in cells)
+                    rows.append(f"| {' | '.join(escaped)} |")
+        yield "\n".join(rows)
+
+
+def pages() -> dict[str, str]:
+    made = {"api.md": api_page(), "errata.md": errata_page()}
+    return {
+        name: "\n\n".join([NOTICE, *filter(None, parts)]) + "\n" for name, parts in made.items()
+    }
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        Path(__file__).with_name(name).write_text(text, encoding="utf-8")
