@@ -21,7 +21,7 @@ class ZTau:
 
     >>> z = kl.ZTau(-104, 50, mu=1)
     >>> z.norm(), divmod(z, kl.ZTau(3, 1, mu=1))
-    (10616, (ZTau(-23, 18, mu=1), ZTau(1, 1, mu=1)))
+    (10616, (ZTau(-22, 18, mu=1), ZTau(-2, 0, mu=1)))
     """
 
     a: int
