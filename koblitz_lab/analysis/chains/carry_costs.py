@@ -4,6 +4,7 @@ A state is the least weight for each carry, less that for the carry zero. An edg
 from the high end, and weighs as much as the least weight grows, which may be less than nothing.
 """
 
+from itertools import repeat
 from random import Random
 from typing import Any
 
@@ -41,22 +42,25 @@ def carry_cost_process(least: LeastWeight, probabilities: Any) -> Process:
 
     states = packed(costs)
     numbers = {states[0]: 0}
-    edges: list[list[Edge]] = []
-    while batch := states[
-        len(edges) : len(edges) + 1 + _OPTIONS_AT_ONCE // graph.following[0].size
-    ]:
+    targets: list[list[int]] = [[] for _ in inputs]
+    growths: list[list[int]] = [[] for _ in inputs]
+    at_once = 1 + _OPTIONS_AT_ONCE // graph.following[0].size
+    while batch := states[len(targets[0]) : len(targets[0]) + at_once]:
         before: Any = np.frombuffer(b"".join(batch), np.int8).reshape(len(batch), -1).T.copy()
-        rows: list[list[Edge]] = [[] for _ in batch]
-        for symbol, chance in inputs:
+        for (symbol, _), reached, growth in zip(inputs, targets, growths, strict=True):
             after = graph.advance(before, symbol)
-            for row, state, growth in zip(rows, packed(after), after[0].tolist(), strict=True):
+            growth += after[0].tolist()
+            for state in packed(after):
                 if (target := numbers.setdefault(state, len(states))) == len(states):
                     states.append(state)
-                row.append(Edge(target, chance, growth))
-        edges += rows
+                reached.append(target)
         if len(states) > most:
             raise _too_large(f"it has over {most:,} states of {len(graph.values):,} carries")
-    return Process(range(len(states)), edges, chances)
+    by_symbol = [
+        map(Edge, reached, repeat(chance), growth)
+        for (_, chance), reached, growth in zip(inputs, targets, growths, strict=True)
+    ]
+    return Process(range(len(states)), list(zip(*by_symbol, strict=True)), chances)
 
 
 def _too_large(reason: str) -> ValueError:

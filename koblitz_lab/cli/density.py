@@ -1,0 +1,83 @@
+"""koblitz-lab density"""
+
+from fractions import Fraction
+from typing import Any
+
+import click
+
+from koblitz_lab.analysis.chains import chain
+from koblitz_lab.analysis.chains.display import figure_text, state_text
+
+from ._output import emit, json_option
+from ._scalar_commands import split_options
+from ._scalars import long_decimals
+
+
+@click.command(
+    "density",
+    options_metavar="[OPTIONS] RECODER",
+    context_settings={"ignore_unknown_options": True},
+)
+@click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="")
+@click.option("--method", "--recoder", "name", metavar="NAME", help="The same as RECODER.")
+@click.option("--curve", metavar="NAME", help="Gives a τ-adic recoder its μ.")
+@click.option("--mu", type=int, metavar="1|-1", help="The sign in τ² = μτ − 2, without a curve.")
+@click.option("--probabilities", metavar="P,P...", help="Of the input symbols, as 1/3,2/3.")
+@click.option("--chain", "with_chain", is_flag=True, help="Show the Markov chain too.")
+@json_option
+@long_decimals()
+def command(
+    words: tuple[str, ...],
+    name: str | None,
+    curve: str | None,
+    mu: int | None,
+    probabilities: str | None,
+    with_chain: bool,
+    as_json: bool,
+) -> None:
+    """Derive a recoder's exact density, and its variance for each digit.
+
+    The recoder's own options follow it, as in "wnaf --w 5" or "minimal --digits 1,3,5".
+    """
+    plain, options = split_options(words)
+    names = plain if name is None else [name, *plain]
+    if len(names) != 1:
+        raise ValueError(f"give one recoder, such as jsf, got {len(names)}")
+    if isinstance(options.get("digits"), int):
+        options["digits"] = [options["digits"]]
+    (recoder,) = names
+    found = chain(recoder, curve=curve, mu=mu, probabilities=_fractions(probabilities), **options)
+
+    figures = {"density": found.density, "variance": found.variance}
+    lines = [f"{label:10}{_text(figure)}" for label, figure in figures.items()]
+    lines.append(f"{'states':10}{len(found.states)}")
+    data: dict[str, Any] = {
+        "recoder": recoder,
+        **{label: {"text": str(x), "value": float(x)} for label, x in figures.items()},
+        "states": len(found.states),
+    }
+    if with_chain and as_json:
+        data["chain"] = {
+            "matrix": [list(map(str, row)) for row in found.matrix],
+            "states": list(map(state_text, found.states)),
+            "stationary": list(map(str, found.stationary)),
+        }
+    elif with_chain:
+        lines += ["", found.table().to_text()]
+    emit("\n".join(lines), data, as_json=as_json)
+
+
+def _text(figure: Fraction) -> str:
+    text = figure_text(figure)
+    return f"{text} = {float(figure):.6f}" if "/" in text else text
+
+
+def _fractions(text: str | None) -> list[Fraction] | None:
+    if text is None:
+        return None
+    try:
+        if "e" not in text.lower():  # a huge exponent would take for ever
+            return [Fraction(word) for word in text.split(",")]
+    except (ValueError, ZeroDivisionError):
+        pass
+    raise ValueError(f"probabilities are written like 1/3,2/3 or 0.3,0.7, got {text!r:.60}")

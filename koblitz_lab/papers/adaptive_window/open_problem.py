@@ -1,0 +1,141 @@
+"""Section 5's open problem: the best representation for a fixed number of registers."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from koblitz_lab.analysis.chains import density
+from koblitz_lab.analysis.minimal import minimal_density
+from koblitz_lab.analysis.sampling import sample
+from koblitz_lab.papers import Results, Run, item
+from koblitz_lab.papers.adaptive_window.notation import points_text
+from koblitz_lab.papers.adaptive_window.search import Outcome, Range, search
+from koblitz_lab.recoding.columns import Pair
+from koblitz_lab.recoding.families.joint import AdaptiveNaf
+from koblitz_lab.recoding.families.minimal import Minimal
+from koblitz_lab.recoding.joint_table import addition_chain
+from koblitz_lab.report import Computed, Figure, Plot, Sampled, Series
+
+REGISTERS = (5, 6, 7, 8)
+
+_BITS = 160
+_LONG_BITS = 8000
+_SHORT_FRACTION = 10**6
+
+
+class _Choice(NamedTuple):
+    """Ordered so that the least is the best."""
+
+    density: Fraction | float
+    table: int
+    points: tuple[Pair, ...]
+    stderr: float = 0
+    samples: int = 0
+
+    def cells(self, row: str) -> Results:
+        yield row, "stored points", points_text(self.points)
+        if self.samples:
+            yield row, "density", Sampled(float(self.density), self.stderr, self.samples)
+        else:
+            yield row, "density", Computed(self.density, places=5)
+        if isinstance(self.density, Fraction) and self.density.denominator < _SHORT_FRACTION:
+            yield row, "exactly", self.density
+        yield row, "table", self.table
+        yield row, f"{_BITS} bits", Computed(float(self.density) * _BITS + self.table, places=1)
+
+
+def _ranges(run: Run) -> list[Range]:
+    small = [Range(t, 2) for t in REGISTERS]
+    usual = [*small, *(Range(t, 3, keep) for keep in (True, False) for t in REGISTERS)]
+    wide = [
+        *(Range(t, 4) for t in REGISTERS[:3]),
+        Range(8, 4, True),
+        Range(5, 5),
+        Range(6, 5, True),
+    ]
+    return sorted(run.size([*small, Range(5, 3)], usual, usual + wide), key=_narrowest_first)
+
+
+def _narrowest_first(where: Range) -> tuple[int, ...]:
+    return where.registers, where.bound, not where.keeps_inputs
+
+
+def _kind(where: Range) -> str:
+    return f"≤ {where.bound}{', with A and B' * where.keeps_inputs}"
+
+
+def _searched(run: Run, where: Range) -> Outcome:
+    return search(where, run.seed)
+
+
+def _least(run: Run, points: Sequence[Pair]) -> _Choice:
+    table = len(addition_chain(points))
+    with suppress(ValueError):  # the automaton is too large
+        return _Choice(minimal_density(points), table, tuple(points))
+    samples = run.size(30, 100, 1000)
+    weights = sample("minimal", digits=points, bits=_LONG_BITS, samples=samples, **run.options)
+    mean, stderr = weights.mean / _LONG_BITS, weights.stderr / _LONG_BITS
+    return _Choice(mean, table, tuple(points), stderr, samples)
+
+
+@item("open-problem", "The best stored points found", rows="registers, coefficients")
+def open_problem(run: Run) -> Results:
+    """The least additions for each bit that any expansion in the stored points allows. A row's
+    range is every set of points xA + yB whose coefficients keep to its bound and are not both
+    even; "sets" counts them up to symmetry. All are screened on the same random scalars. The
+    winner's density is exact, or sampled where its automaton is too large. "table" is the additions
+    and doublings that build it from A and B, which may need more registers for a while; the last
+    figure is the density times 160, plus the table."""
+    yield from _least(run, AdaptiveNaf().stored).cells("5, the paper's")
+    curves: dict[str, dict[int, float]] = {}
+    for where in _ranges(run):
+        finalists, searched = run.once(_searched, where)
+        # Small automata are solved in no time, and their sets often tie.
+        solved = len(finalists) if where.bound < 3 else run.size(1, 1, len(finalists))
+        best = min(_least(run, points) for points in finalists[:solved])
+        row = f"{where.registers}, {_kind(where)}"
+        yield from best.cells(row)
+        yield row, "sets", searched
+        curves.setdefault(f"coefficients {_kind(where)}", {})[where.registers] = float(best.density)
+
+    for name in ("adaptive-naf", "adaptive-rules", "adaptive-jsf"):
+        curves[name] = {t: float(density(name, registers=t)) for t in REGISTERS}
+    series = [
+        Series(label, list(curve), list(curve.values()), style="dashed" if "-" in label else "line")
+        for label, curve in curves.items()
+    ]
+    yield Figure(
+        "The adaptive window, and the least density found",
+        Plot(series, x_label="registers", y_label="additions for each bit"),
+    )
+
+
+@item("look-ahead", "The best recoders from left to right", rows="registers, look-ahead")
+def look_ahead(run: Run) -> Results:
+    """A recoder that reads the plain bits from the high end, writes each digit after so many more
+    columns, and keeps only a few bits of state. For given points, value iteration finds the
+    sparsest of all such recoders, and its density is exact. The points are the best of the adaptive
+    window's and the open problem's winners, and "bound" is their largest coefficient. Use one as
+    the recoder minimal, with digits= and look_ahead=."""
+    for registers in REGISTERS:
+        candidates = {tuple(AdaptiveNaf(registers=registers).stored)}
+        for where in _ranges(run):
+            if where.registers == registers and where.bound <= 3:
+                candidates.update(run.once(_searched, where).finalists[: run.size(1, 1, 4)])
+        for columns in run.size((2, 3), (2, 3, 4), (1, 2, 3, 4)):
+            _, table, points = min(
+                (_look_ahead_bound(points, columns), len(addition_chain(points)), points)
+                for points in candidates
+            )
+            exact = density("minimal", digits=points, look_ahead=columns)
+            row = f"{registers}, {columns} column{'s' * (columns > 1)}"
+            yield from _Choice(exact, table, points).cells(row)
+            yield row, "bound", max(abs(part) for point in points for part in point)
+            yield row, "sets", len(candidates)
+
+
+def _look_ahead_bound(points: tuple[Pair, ...], columns: int) -> float:
+    with suppress(ValueError):  # these points need to see further
+        return round(Minimal(points, look_ahead=columns).policy().bound, 8)
+    return 1

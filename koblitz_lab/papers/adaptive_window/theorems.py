@@ -1,0 +1,158 @@
+"""The three theorems, Table 2, and the claim to be the best with five registers."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from koblitz_lab.analysis.chains import chain, density
+from koblitz_lab.analysis.minimal import minimal_density
+from koblitz_lab.analysis.sampling import sample
+from koblitz_lab.papers import Results, Run, grid, item
+from koblitz_lab.recoding.adaptive import RULES
+from koblitz_lab.recoding.recoder import Setting
+from koblitz_lab.recoding.registry import resolve
+from koblitz_lab.report import Computed, Published, Sampled
+
+
+class Contender(NamedTuple):
+    label: str
+    recoder: str
+
+
+CONTENDERS = [
+    Contender("Figure 3", "adaptive-naf"),
+    Contender("Figure 3, improved NAF", "adaptive-rules"),
+    Contender("Figure 3, JSF", "adaptive-jsf"),
+    Contender("Shamir, NAF", "joint-naf"),
+    Contender("Shamir, JSF", "jsf"),
+    Contender("Shamir, interleaved 3-NAF", "interleave"),
+]
+
+_BITS = 160
+_LONG_BITS = 1000 * _BITS
+
+_ESTIMATE = (
+    "209/432 is an estimate: (A20) weights the patterns by 4/2 and 4/3, and ignores their overlaps."
+    " The exact chain and sampling agree that the procedure is better than that."
+)
+_ENDS = (
+    "At 160 bits the ends add up to one term to the limit's count. The paper does not say how it"
+    " counts, and its figure is that of long scalars, where the ends vanish."
+)
+
+
+def _experiment(printed: str, **erratum: Any) -> list[Published]:
+    return [
+        Published(printed, note=_ENDS, samples=10**6),
+        Published(printed, samples=1000, **erratum),
+    ]
+
+
+_IMPROVED = Published("209/432", correction="457/960", note=_ESTIMATE)
+
+TABLE_2 = grid(
+    ["registers", "theoretical", "160 bits", "long scalars"],
+    {
+        "Figure 3": [5, "1/2", *_experiment("0.499962")],
+        "Figure 3, improved NAF": [
+            5,
+            _IMPROVED,
+            Published("0.483781", samples=10**6, note=f"{_ENDS} It also follows the estimate."),
+            Published("0.483781", samples=1000, correction="0.476042", note=_ESTIMATE),
+        ],
+        "Figure 3, JSF": [5, "31/64", *_experiment("0.484313")],
+        "Shamir, NAF": [4, "5/9", *_experiment("0.555466")],
+        "Shamir, JSF": [4, "1/2", *_experiment("0.500036")],
+        "Shamir, interleaved 3-NAF": [4, "1/2", *_experiment("0.500014")],
+    },
+)
+
+
+def _per_bit(run: Run, recoder: str, bits: int, samples: int) -> Sampled:
+    weights = sample(recoder, bits=bits, samples=samples, **run.options)
+    return Sampled(weights.mean / bits, weights.stderr / bits, samples)
+
+
+def _on_long_scalars(run: Run, recoder: str) -> Sampled:
+    return _per_bit(run, recoder, _LONG_BITS, run.size(50, 200, 1000))
+
+
+def _theorem(run: Run, recoder: str) -> Results:
+    exact = chain(recoder)
+    yield "density", exact.density
+    yield "sampled", run.once(_on_long_scalars, recoder)
+    yield "variance", exact.variance
+    yield "states of the chain", len(exact.states)
+
+
+@item("theorem-1", "Five registers on the NAF", published={"density": "1/2", "sampled": "1/2"})
+def theorem_1(run: Run) -> Results:
+    """Additions for each bit, from the NAF pair's reversed chain and the scan."""
+    yield from _theorem(run, "adaptive-naf")
+
+
+@item(
+    "theorem-2",
+    "Five registers on the improved NAF",
+    published={
+        "density": _IMPROVED,
+        "sampled": _IMPROVED,
+        **{f"pattern of A{n}": "1/144" if n <= 4 else "1/576" for n in range(1, 9)},
+        "estimate (A20)": "209/432",
+    },
+)
+def theorem_2(run: Run) -> Results:
+    """Additions for each bit, from the NAF pair's reversed chain, the rules and the scan. The
+    patterns' frequencies are (A18) and (A19), and they do give the paper's estimate."""
+    yield from _theorem(run, "adaptive-rules")
+    nafs = chain("joint-naf")
+    shares = {name: nafs.frequency(rule.before[::-1]) for name, rule in RULES.items()}
+    for name, share in shares.items():
+        yield f"pattern of {name}", share
+    saved = Fraction(4, 2) * shares["A1"] + Fraction(4, 3) * shares["A5"]
+    yield "estimate (A20)", density("adaptive-naf") - saved
+
+
+@item("theorem-3", "Five registers on the JSF", published={"density": "31/64", "sampled": "31/64"})
+def theorem_3(run: Run) -> Results:
+    """Additions for each bit, from the JSF's reversed chain and the scan."""
+    yield from _theorem(run, "adaptive-jsf")
+
+
+@item("table-2", "Comparison with the related methods", published=TABLE_2, rows="method")
+def table_2(run: Run) -> Results:
+    """Additions for each bit. The paper's experimental column stands beside two samples: terms over
+    160 for pairs of 160 bits, as it describes, and the same for pairs a thousand times as long."""
+    for label, recoder in CONTENDERS:
+        yield label, "registers", _registers(recoder)
+        yield label, "theoretical", density(recoder)
+        yield label, "160 bits", _per_bit(run, recoder, _BITS, run.size(2000, 20_000, 10**6))
+        yield label, "long scalars", run.once(_on_long_scalars, recoder)
+
+
+def _registers(name: str) -> int:
+    recoder = resolve(name, {})
+    tables = [part.native(Setting()) for part in recoder.apart() or [recoder]]
+    return sum(len(table.digits) for table in tables if table)
+
+
+@item(
+    "five-registers",
+    "Interleaving with five registers",
+    published={
+        "4-NAF with NAF": "8/15",
+        "the improved NAF needs the fewest additions": Published(
+            "yes",
+            correction="no",
+            note="Section 4 takes the 4-NAF with the NAF for the only interleaving in five"
+            " registers. A, 3A, 5A with B, 3B is another, and beats every row of Table 2.",
+        ),
+    },
+)
+def five_registers(run: Run) -> Results:
+    """Additions for each bit, and the claim of section 4."""
+    fractional = minimal_density([1, 3, 5]) + minimal_density([1, 3])
+    improved = density("adaptive-rules")
+    yield "4-NAF with NAF", density("interleave", w=(4, 2))
+    yield "A, 3A, 5A with B, 3B", Computed(fractional, note=f"About {float(fractional):.4f}.")
+    yield "the improved NAF", Computed(improved, note=f"About {float(improved):.4f}.")
+    yield "the improved NAF needs the fewest additions", improved <= fractional
