@@ -12,8 +12,9 @@ typedef struct {
 } kl_move;
 
 /* A transducer as a table. A state's row has a move for each symbol, then the one that finishes;
- * the first row is the start. A pass never writes more symbols than it has read, except that one
- * from the low end may finish with a few more. A pass from the high end writes just as many. */
+ * the first row is the start. All passes together lengthen a row by a few columns at most.
+ * KL_SYMBOLS_AT_ONCE more outputs follow the last one. */
+#define KL_SYMBOLS_AT_ONCE 8
 typedef struct kl_pass kl_pass;
 struct kl_pass {
     bool from_high_end;

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from koblitz_lab._native.library import CData, ffi
+from koblitz_lab._native.library import CData, ffi, lib
 
 Row = Sequence[tuple[int, Sequence[int]]]  # for each symbol, then the end: a state and its output
 
@@ -18,6 +18,7 @@ class Pass:
             for state, written in row:
                 moves.append((state * stride, len(outputs), len(written)))
                 outputs += written
+        outputs += [0] * lib.KL_SYMBOLS_AT_ONCE
         self._arrays = ffi.new("kl_move[]", moves), ffi.new("int32_t[]", outputs)
         self._then = then
         following = then.pointer if then else ffi.NULL

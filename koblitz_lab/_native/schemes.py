@@ -42,7 +42,9 @@ class Scheme:
         )
 
     def table(self, point: RawPoint) -> CData:
-        return owned(self.engine.function("table_new")(self.pointer, ffi.addressof(point)))
+        """The table of a point, or for a joint scheme of an array of two."""
+        points = point if self.recoder.passes else ffi.addressof(point)
+        return owned(self.engine.function("table_new")(self.pointer, points))
 
 
 class Product(NamedTuple):

@@ -1,6 +1,7 @@
 """Building the stored points xA + yB of a joint method, with few operations."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 
 from koblitz_lab._native.tapes import TableTape
 from koblitz_lab.recoding.columns import Pair
@@ -9,6 +10,7 @@ from koblitz_lab.ztau.plans import TablePlan
 Sums = dict[Pair, tuple[Pair, Pair]]  # each point with two earlier ones, or their negatives
 
 _INPUTS = ((1, 0), (0, 1))
+_SEARCH_EFFORT = 200_000  # a trial's cost grows with the square of its points
 
 
 def canonical(point: Pair) -> Pair:
@@ -17,21 +19,28 @@ def canonical(point: Pair) -> Pair:
 
 
 def addition_chain(points: Iterable[Pair]) -> Sums:
-    """Sums that lead from A and B to all the points. None is shorter if one detour is enough."""
-    wanted = set(map(canonical, points))
-    while True:
-        sums = _reachable(wanted)
-        missing = sorted(wanted - {*sums, *_INPUTS})
-        if not missing:
+    """Sums that lead from A and B to all the points.
+
+    It is a shortest chain if a short search finds one, as it does for small coefficients.
+    """
+    wanted = frozenset(map(canonical, points)) - {*_INPUTS}
+    trials, seen = [wanted], {wanted}
+    for trial in islice(trials, _SEARCH_EFFORT // (len(wanted) + 4) ** 2 + 1):
+        sums = _reachable(trial)
+        if len(sums) == len(trial):
             return sums
         known = _signed([*sums, *_INPUTS])
         detours = {canonical((x + u, y + v)) for x, y in known for u, v in known} - known - {(0, 0)}
-        x, y = missing[0]
-        _, _, best = min(
-            (-len(_reachable(wanted | {(u, v)})), abs(x - u) + abs(y - v), (u, v))
-            for u, v in detours
-        )
-        wanted.add(best)
+        for longer in (trial | {detour} for detour in sorted(detours, key=_size)):
+            if longer not in seen:
+                seen.add(longer)
+                trials.append(longer)
+
+    while len(sums := _reachable(wanted)) < len(wanted):  # double and add
+        x, y = min(wanted - {*sums}, key=_size)
+        nearer = (x - 1, y) if x % 2 else (x, y - y // abs(y)) if y % 2 else (x // 2, y // 2)
+        wanted |= {canonical(nearer)}
+    return sums
 
 
 def joint_table(points: Sequence[Pair]) -> TableTape:
@@ -65,3 +74,7 @@ def _reachable(wanted: Collection[Pair]) -> Sums:
 
 def _signed(points: Iterable[Pair]) -> set[Pair]:
     return {(sign * x, sign * y) for x, y in points for sign in (1, -1)}
+
+
+def _size(point: Pair) -> tuple[int, Pair]:
+    return abs(point[0]) + abs(point[1]), point

@@ -35,6 +35,27 @@ def test_every_pair_of_points_of_a_small_koblitz_curve(name, options, rng):
     check_all_pairs_of_points(kl.koblitz_curve(m=5, a=1), name, options, rng)
 
 
+@pytest.mark.parametrize(("name", "options"), INTEGER_METHODS)
+@pytest.mark.parametrize("coordinates", ["affine", "jacobian"])
+def test_every_pair_of_points_of_a_small_prime_curve(name, options, coordinates, rng):
+    curve = kl.prime_curve(p=23, a=-1, b=0)  # it has three points of order 2
+    check_all_pairs_of_points(curve, name, {**options, "coordinates": coordinates}, rng)
+
+
+@pytest.mark.parametrize(("name", "options"), INTEGER_METHODS)
+def test_on_a_nist_prime_curve(name, options, rng):
+    curve = kl.curve("P-192")
+    k, l, secret = (rng.randrange(-curve.order, curve.order) for _ in range(3))
+    total = kl.multiply_add(k, curve.G, l, secret * curve.G, method=name, **options)
+    assert total == (k + l * secret) * curve.G
+
+
+def test_tau_jsf_needs_a_koblitz_curve():
+    point = kl.curve("P-192").G
+    with pytest.raises(ValueError, match="τ-adic"):
+        kl.multiply_add(1, point, 2, point, method="tau-jsf")
+
+
 @pytest.mark.parametrize(("name", "options"), METHODS)
 def test_long_scalars_wholly_in_the_core(name, options, nist_koblitz, rng):
     p, q = nist_koblitz.G, nist_koblitz.random_point(seed=1)

@@ -15,7 +15,7 @@ def report():
 
 
 def cells(report):
-    return [(item.id, cell) for item in report.items for cell in item.table.cells]
+    return [(item.id, cell) for item in report.sections for cell in item.table.cells]
 
 
 def test_every_cell_is_explained(report):
@@ -46,7 +46,7 @@ def test_the_search_finds_what_solving_every_set_finds():
 
 @pytest.mark.parametrize(
     ("points", "length"),
-    [([(1, 1), (1, -1), (2, 1)], 3), ([(3, 0), (0, 3)], 4), ([(3, 3)], 3), ([(16, 1)], 5)],
+    [([(1, 1), (1, -1), (2, 1)], 3), ([(3, 0), (0, 3)], 4), ([(3, 3)], 3), ([(16, 1)], 5), ([(1024, 0)], 10)],
 )
 def test_table_costs(points, length):
     sums = addition_chain(points)

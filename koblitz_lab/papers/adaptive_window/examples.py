@@ -14,6 +14,7 @@ from koblitz_lab.report import Published
 
 SCALARS = 51, 169
 
+_IMPROVED_TRACE = "O, B, 2A+5B, 4A+10B, 7A+21B, 13A+42B, 26A+84B, 51A+169B"
 _SKIPPED_MATCH = (
     "Rule A8 matches at the second column, before the pass reaches the change that the paper shows."
     " That change is rule A2 on the fourth to sixth columns. Both take five additions."
@@ -73,12 +74,12 @@ def figure_3(run: Run) -> Results:
             "0 1 0 0 −1 −1 0 −1", correction="0 0 1 1 0 1 0 −1", note=_SKIPPED_MATCH
         ),
         "values of C": Published(
-            "O, B, 2A+5B, 4A+10B, 7A+21B, 13A+42B, 26A+84B, 51A+169B",
+            _IMPROVED_TRACE,
             correction="O, B, 2B, A+5B, 6A+21B, 13A+42B, 26A+84B, 51A+169B",
             note=_SKIPPED_MATCH,
         ),
         "digits of 51, by the later match": "0 1 0 0 −1 −1 0 −1",
-        "values of C, by the later match": "O, B, 2A+5B, 4A+10B, 7A+21B, 13A+42B, 26A+84B, 51A+169B",
+        "values of C, by the later match": _IMPROVED_TRACE,
     },
 )
 def rules(run: Run) -> Results:

@@ -1,6 +1,8 @@
 """Figure 5: the methods' running times."""
 
+from itertools import product
 from random import Random
+from statistics import fmean
 
 from koblitz_lab._curves.named import curve
 from koblitz_lab._methods.method import RecoderMethod
@@ -13,13 +15,19 @@ from koblitz_lab.recoding.registry import resolve
 from koblitz_lab.report import Computed, Figure, Measured, Plot, Series
 
 _BASELINE = "Shamir, JSF"
+_WITH_TABLE, _TABLE_READY = "with its table", "table ready"
 
 
-@item("figure-5", "Running time of xA + yB on P-192", unit={"time": "µs"}, rows="method")
+@item(
+    "figure-5",
+    "Running time of xA + yB on P-192",
+    unit={_WITH_TABLE: "µs", _TABLE_READY: "µs"},
+    rows="method",
+)
 def figure_5(run: Run) -> Results:
     """The paper times a phone, and its text gives no values. Here each method runs in the core, in
-    Jacobian coordinates, with its recoding and its table. The counts are means over the same
-    scalars, and include the table."""
+    Jacobian coordinates, recoding included. The counts are means over the same scalars, and include
+    the table, whose inversions the paper's analysis leaves out."""
     p192, random = curve("P-192"), Random(run.seed)
     a, b = p192.G, p192.random_point(seed=run.seed)
     pairs = [
@@ -27,25 +35,29 @@ def figure_5(run: Run) -> Results:
         for _ in range(run.size(20, 100, 1000))
     ]
     methods = {label: RecoderMethod(resolve(name, {}), "jacobian") for label, name in CONTENDERS}
-    # Short timers, since a short run is the likelier to go undisturbed.
-    timers = {
-        (label, pair): sums_timer([method.products(pair, [a, b]) or []])
-        for pair in pairs
-        for label, method in methods.items()
-    }
-    best = best_of(timers, run.size(5, 20, 50))
-    times = {
-        label: sum(best[label, pair] for pair in pairs) / len(pairs) / 1e3 for label in methods
-    }
+    timers = {}
+    for pair, (label, method) in product(pairs, methods.items()):
+        products = method.products(pair, [a, b]) or []
+        prepared = [p._replace(table=p.scheme.table(p.point)) for p in products]
+        # A timer for each product, since a short run is the likelier to go undisturbed.
+        timers[label, _WITH_TABLE, pair] = sums_timer([products])
+        timers[label, _TABLE_READY, pair] = sums_timer([prepared])
+    best = best_of(timers, run.size(5, 15, 50))
+
+    series = []
+    for column in _WITH_TABLE, _TABLE_READY:
+        times = {label: fmean(best[label, column, p] for p in pairs) / 1e3 for label in methods}
+        for label, time in times.items():
+            yield label, column, Measured(time, places=1)
+        excess = [100 * (time / times[_BASELINE] - 1) for time in times.values()]
+        series.append(Series(column, [name for _, name in CONTENDERS], excess, style="bars"))
     for label, method in methods.items():
         with counting() as cost:
             for x, y in pairs:
                 method.multiply_add(x, a, y, b)
-        yield label, "time", Measured(times[label], places=1)
-        yield label, "relative to the JSF", Measured(times[label] / times[_BASELINE], places=3)
         yield label, "additions", Computed(cost.point_additions / len(pairs), places=1)
         yield label, "inversions", Computed(cost.I / len(pairs), places=0)
-    bars = Series(
-        "this machine", [name for _, name in CONTENDERS], list(times.values()), style="bars"
+    yield Figure(
+        "Running time of xA + yB on P-192",
+        Plot(series, x_label="method", y_label="time above the JSF's (%)"),
     )
-    yield Figure("Running time of xA + yB on P-192", Plot([bars], x_label="", y_label="time (µs)"))

@@ -55,7 +55,8 @@ class JointRecoder(Recoder):
 
 @lru_cache(maxsize=64)
 def _in_core(recoder: JointRecoder) -> Native:
-    passes = compile_passes(recoder.passes(SIGNED_PAIRS), recoder.stored)
+    whole = reduce(Transducer.then, recoder.passes(SIGNED_PAIRS))  # fewer passes are quicker
+    passes = compile_passes(whole._passes, recoder.stored)
     return Native(NativeRecoder("passes", passes=passes), recoder.stored)
 
 
