@@ -1,11 +1,12 @@
 """Finite-state transducers: recoders whose density can be derived."""
 
+import reprlib
 import sys
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
-from koblitz_lab._checks import one_of
+from koblitz_lab._checks import brief, one_of
 from koblitz_lab.recoding.columns import (
     BITS,
     checked_base,
@@ -57,13 +58,15 @@ class Transducer:
             raise TypeError(f"step must be a function, got {type(step).__name__}")
         if finish is not None and not callable(finish):
             raise TypeError(f"finish must be a function, got {type(finish).__name__}")
+        if not isinstance(name, str):
+            raise TypeError(f"the name must be text, got {type(name).__name__}")
         one_of(direction, "direction", ("low", "high"))
         self._step, self._finish = step, finish
         self.start = _hashable(start, "the start state")
         self.alphabet = _checked_alphabet(alphabet)
         self.base = checked_base(base)
         self.direction = direction
-        self.name = str(name)
+        self.name = name
         self._earlier: tuple[Transducer, ...] = ()  # passes that end before this one can start
         self._moves: dict[tuple[Any, Any], Move] = {}
         self._seen = {start}
@@ -168,7 +171,8 @@ class Transducer:
 
     def _new_move(self, state: Any, symbol: Any) -> Move:
         if symbol not in self.alphabet:
-            raise ValueError(f"{self.name} has to read {symbol!r}, which is not in its alphabet")
+            shown = brief(symbol) if isinstance(symbol, int) else reprlib.repr(symbol)
+            raise ValueError(f"{self.name} has to read {shown}, which is not in its alphabet")
         result = self._step(state, symbol)
         if not isinstance(result, tuple | list) or len(result) != 2:
             raise TypeError(f"step must return (state, digits), got {result!r:.60}")

@@ -46,7 +46,13 @@ def test_the_search_finds_what_solving_every_set_finds():
 
 @pytest.mark.parametrize(
     ("points", "length"),
-    [([(1, 1), (1, -1), (2, 1)], 3), ([(3, 0), (0, 3)], 4), ([(3, 3)], 3), ([(16, 1)], 5), ([(1024, 0)], 10)],
+    [
+        ([(1, 1), (1, -1), (2, 1)], 3),
+        ([(3, 0), (0, 3)], 4),
+        ([(3, 3)], 3),
+        ([(16, 1)], 5),
+        ([(1024, 0)], 10),
+    ],
 )
 def test_table_costs(points, length):
     sums = addition_chain(points)

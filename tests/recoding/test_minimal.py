@@ -95,6 +95,7 @@ def test_look_ahead_writes_a_digit_before_it_sees_further(rng):
     [
         ({"digits": [3]}, ValueError, "cannot represent every integer"),
         ({"digits": [1, (1, 1)]}, ValueError, "all be pairs"),
+        ({"digits": [2**64 - 1]}, ValueError, "too large"),
         ({"digits": [1.5]}, TypeError, "must be an integer"),
         ({"digits": [1, TAU], "base": 2}, ValueError, "need the base τ"),
         ({"digits": [1, TAU], "look_ahead": 2}, ValueError, "needs the base 2"),

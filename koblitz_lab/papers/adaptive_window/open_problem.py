@@ -48,12 +48,7 @@ class _Choice(NamedTuple):
 def _ranges(run: Run) -> list[Range]:
     small = [Range(t, 2) for t in REGISTERS]
     usual = [*small, *(Range(t, 3, keep) for keep in (True, False) for t in REGISTERS)]
-    wide = [
-        *(Range(t, 4) for t in REGISTERS[:3]),
-        Range(8, 4, True),
-        Range(5, 5),
-        Range(6, 5, True),
-    ]
+    wide = [Range(5, 4), Range(6, 4), Range(7, 4, True), Range(8, 4, True), Range(5, 5, True)]
     return sorted(run.size([*small, Range(5, 3)], usual, usual + wide), key=_narrowest_first)
 
 
@@ -73,7 +68,7 @@ def _least(run: Run, points: Sequence[Pair]) -> _Choice:
     table = len(addition_chain(points))
     with suppress(ValueError):  # the automaton is too large
         return _Choice(minimal_density(points), table, tuple(points))
-    samples = run.size(30, 100, 1000)
+    samples = run.size(30, 100, 500)
     weights = sample("minimal", digits=points, bits=_LONG_BITS, samples=samples, **run.options)
     mean, stderr = weights.mean / _LONG_BITS, weights.stderr / _LONG_BITS
     return _Choice(mean, table, tuple(points), stderr, samples)
@@ -123,7 +118,7 @@ def look_ahead(run: Run) -> Results:
         for where in _ranges(run):
             if where.registers == registers and where.bound <= 3:
                 candidates.update(run.once(_searched, where).finalists[: run.size(1, 1, 4)])
-        for columns in run.size((2, 3), (2, 3, 4), (1, 2, 3, 4)):
+        for columns in run.size((2,), (2, 3), (1, 2, 3, 4)):
             _, table, points = min(
                 (_look_ahead_bound(points, columns), len(addition_chain(points)), points)
                 for points in candidates

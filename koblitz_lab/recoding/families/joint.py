@@ -23,6 +23,7 @@ from koblitz_lab.ztau.digits import MAX_WIDTH, native_window
 from koblitz_lab.ztau.ring import ZTau, tau
 
 _MAX_BLOCK = 5
+_MOST_POINTS_FUSED = 8  # passes of one direction run quicker as one, whose table soon grows large
 _MAX_EXACT_INTERLEAVING = 8
 _TWO_NAFS = machines.side_by_side((2, 2), apart=False)
 
@@ -55,8 +56,10 @@ class JointRecoder(Recoder):
 
 @lru_cache(maxsize=64)
 def _in_core(recoder: JointRecoder) -> Native:
-    whole = reduce(Transducer.then, recoder.passes(SIGNED_PAIRS))  # fewer passes are quicker
-    passes = compile_passes(whole._passes, recoder.stored)
+    stages: Sequence[Transducer] = recoder.passes(SIGNED_PAIRS)
+    if len(recoder.stored) <= _MOST_POINTS_FUSED:
+        stages = reduce(Transducer.then, stages)._passes
+    passes = compile_passes(stages, recoder.stored)
     return Native(NativeRecoder("passes", passes=passes), recoder.stored)
 
 

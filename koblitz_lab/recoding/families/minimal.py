@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # they need numpy, which is loaded only once this recoder is 
     from koblitz_lab.recoding.carries import LeastWeight
     from koblitz_lab.recoding.look_ahead import LookAhead
 
+_MAX_DIGIT = 2**17
 _MAX_LOOK_AHEAD = 16
 
 
@@ -119,6 +120,9 @@ def _checked_digits(digits: Any) -> tuple[Digit, ...]:
         raise ValueError("the digits cannot represent every integer: none of them is nonzero")
     if {len(d) if isinstance(d, tuple) else None for d in nonzero} not in ({None}, {2}):
         raise ValueError("the digits must all be single, or all be pairs")
+    largest = max((z * z if isinstance(z, int) else z.norm()) for d in nonzero for z in parts(d))
+    if largest > _MAX_DIGIT**2:
+        raise ValueError(f"the digits are too large: the limit on their size is {_MAX_DIGIT:,}")
     return nonzero
 
 
