@@ -9,6 +9,7 @@ import pytest
 import koblitz_lab as kl
 from koblitz_lab import hdl
 from koblitz_lab.cli import main
+from koblitz_lab.hdl._tools.netlist import area
 
 SMALL = kl.koblitz_curve(11, 1)
 
@@ -48,12 +49,46 @@ def test_the_bench_fails_a_processor_with_a_fault(installed, tmp_path):
     assert "FAIL" in failed.stdout
 
 
-def test_synthesis_and_routing_of_a_small_processor():
-    processor = hdl.Processor(SMALL, D=4, w=4)
-    core = hdl.synthesise(processor, "ecp5").field_processor
-    # The multiplier alone has 34 bits of operands and product, and 4 sums of 21 terms.
-    assert 34 < core.flip_flops < core.luts < 2000
-    assert 2 < core.depth < 12
-    routed = hdl.route(processor)
-    assert routed.device == "LFE5U-25F-8"
-    assert 30 < min(routed.field_processor, routed.converter) < 500
+def test_synthesis_and_routing_of_a_small_processor(monkeypatch, capsys):
+    monkeypatch.setattr("koblitz_lab.cli.hdl.named_curve", lambda name: SMALL)
+    command = ["hdl", "synth", "-D", "4", "-w", "4", "--family", "ecp5"]
+    assert main([*command, "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    core, routed = report["synthesis"][0]["field_processor"], report["routing"]
+    # The multiplier alone holds 34 bits of operands and product.
+    assert 34 < core["flip_flops"] < core["luts"] < 2000
+    assert 2 < core["depth"] < 12
+    assert routed["device"] == "LFE5U-25F-8"
+    assert 30 < min(routed["field_processor"], routed["converter"]) < 500
+
+    assert main(command) == 0
+    assert f"field processor {routed['field_processor']:.1f} MHz" in capsys.readouterr().out
+
+
+def test_depth_counts_luts_between_registers_but_no_carries():
+    def cell(kind, inputs, output):
+        directions = {"I": "input", "O": "output"}
+        return {
+            "type": kind,
+            "port_directions": directions,
+            "connections": {"I": inputs, "O": [output]},
+        }
+
+    cells = [
+        cell("LUT4", [1, 7, "0"], 2),
+        cell("LUT2", [2, 1], 3),
+        cell("MUXCY", [3], 4),
+        cell("LUT3", [4], 5),
+        cell("FDRE", [5], 6),
+        cell("LUT1", [6], 7),
+        cell("RAMB16_S36_S36", [7], 8),
+    ]
+    assert area(cells) == hdl.Area(luts=4, flip_flops=1, rams=1, lut_rams=0, depth=4)
+
+
+def test_the_fast_field_processor_is_no_deeper_than_the_papers():
+    paper, fast = (
+        hdl.synthesise(hdl.Processor(SMALL, D=4, w=4, **options), "ecp5").field_processor
+        for options in ({}, {"design": "fast", "multipliers": 4})
+    )
+    assert fast.depth <= paper.depth

@@ -8,7 +8,7 @@ from koblitz_lab.report import Figure, Measured, Plot, Series
 
 from ._simulations import DESIGNS, processor, products
 
-# The least digit sizes that take 21, 11, 7, 5 and 3 cycles, but the paper's own 24 for 7.
+# The least that give a product in 21, 11, 7, 5 and 3 digits.
 _DIGIT_SIZES = 8, 15, 24, 33, 55
 
 
@@ -59,16 +59,17 @@ def area_latency(run: Run) -> Results:
     multipliers' gates, and the calls simulated at D = 24 are given the lengths scheduled for D."""
     full = run.effort == "full"
     unit = "LUTs" if full else "gates in the multipliers"
+    digit_sizes = run.size(_DIGIT_SIZES[::2], _DIGIT_SIZES, _DIGIT_SIZES)
     series = []
     for name, options in DESIGNS.items():
         measure = _measured if full else _scheduled
-        areas, cycles = zip(*(measure(run, D, options) for D in _DIGIT_SIZES), strict=True)
-        for D, size, latency in zip(_DIGIT_SIZES, areas, cycles, strict=True):
+        areas, cycles = zip(*(measure(run, D, options) for D in digit_sizes), strict=True)
+        for D, size, latency in zip(digit_sizes, areas, cycles, strict=True):
             yield f"{name}, D = {D}", unit, size
             yield f"{name}, D = {D}", "cycles", round(latency)
-        series.append(Series(name, areas, cycles))
-    sizes = ", ".join(map(str, _DIGIT_SIZES))
-    plot = Plot(series, x_label=f"area ({unit})", y_label="cycles for kP", log_x=True)
+        series.append(Series(name, [size / 1000 for size in areas], cycles))
+    sizes = ", ".join(map(str, digit_sizes))
+    plot = Plot(series, x_label=f"area (thousands of {unit})", y_label="cycles for kP")
     yield Figure(f"Area against latency on K-163, for D = {sizes}", plot)
 
 
