@@ -1,5 +1,6 @@
 """Write the pages that are made from the code: the API reference and the papers' errata."""
 
+import dataclasses
 import inspect
 import re
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from typing import Any
 
 import koblitz_lab as kl
 from koblitz_lab import hdl
+from koblitz_lab._methods.point_table import PointTable
 from koblitz_lab.papers import select
 
 NOTICE = "<!-- Made by `make docs`. Edit the code, not this page. -->"
@@ -26,7 +28,6 @@ def returned_classes() -> dict[str, type]:
         E.field(1),
         kl.normal_basis(E.field),
         kl.multiply_many([], E.G),
-        kl.precompute(E.G, method="comb"),
         cost,
         kl.sample("binary", samples=2),
         comparison,
@@ -35,7 +36,7 @@ def returned_classes() -> dict[str, type]:
         kl.chain("naf"),
         kl.reproduce("aranha-2012/tau"),
     ]
-    classes = (next(c for c in type(v).__mro__ if not c.__name__.startswith("_")) for v in values)
+    classes = [*map(type, values), PointTable]
     return {kind.__name__: kind for kind in classes}
 
 
@@ -45,17 +46,21 @@ def public_objects() -> dict[str, Any]:
 
 
 def members(kind: type) -> Iterator[tuple[str, Any]]:
-    """A class's own public methods and properties, and those of its bases in the package."""
+    """A class's public fields, methods and properties, with those of its bases in the package."""
+    if dataclasses.is_dataclass(kind):
+        yield from (
+            (field.name, None) for field in dataclasses.fields(kind) if field.name[0] != "_"
+        )
     ours = [base for base in kind.__mro__ if base.__module__.startswith("koblitz_lab")]
     for name in sorted({name for base in ours for name in vars(base) if name[0] != "_"}):
         member = inspect.getattr_static(kind, name)
         if inspect.isroutine(member) or isinstance(member, property):
-            yield name, member if hasattr(member, "fget") else getattr(kind, name)
+            yield name, getattr(kind, name)
 
 
 def signature(name: str, thing: Any) -> str:
     """Names and defaults, without annotations, which differ between versions of Python."""
-    if not callable(thing) or thing in (kl.Point, kl.Curve):
+    if not callable(thing) or thing in (kl.Point, kl.Curve, kl.Key):
         return name
     found = inspect.signature(thing)
     kept = [
@@ -68,7 +73,7 @@ def signature(name: str, thing: Any) -> str:
 
 
 def _prose(thing: Any) -> str:
-    text = inspect.getdoc(thing) or ""
+    text = (thing and inspect.getdoc(thing)) or ""
     return re.sub(r"(^>>> .*?)(\n\n|\Z)", r"```pycon\n\1\n```\2", text, flags=re.M | re.S)
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from koblitz_lab._checks import integer, integer_in
 from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.point import Point, common_curve, wrap
-from koblitz_lab._methods.point_array import PointArray
+from koblitz_lab._methods.point_array import PointArray, row_bytes
 from koblitz_lab._native.backends import COUNTING, current_backend
 from koblitz_lab._native.library import CData
 from koblitz_lab._native.routes import point_array
@@ -37,7 +37,7 @@ def multiply_many(
     if work.curve is None:
         return PointArray(None, bytearray())
     fastest = work.curve._fastest()
-    width = PointArray.row_bytes(work.curve)
+    width = row_bytes(work.curve)
     rows = bytearray(work.count * width)
 
     def run(block: _Block) -> None:

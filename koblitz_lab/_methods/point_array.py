@@ -13,17 +13,17 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
+def row_bytes(curve: Curve) -> int:
+    return 1 + 2 * curve.field._byte_length
+
+
 class PointArray(Sequence[Point]):
     """A sequence of points of one curve. It makes a `Point` only when asked for one."""
 
     def __init__(self, curve: Curve | None, rows: bytes | bytearray) -> None:
         self._curve = curve
         self._rows = rows
-        self._width = self.row_bytes(curve) if curve else 1
-
-    @staticmethod
-    def row_bytes(curve: Curve) -> int:
-        return 1 + 2 * curve.field._byte_length
+        self._width = row_bytes(curve) if curve else 1
 
     def to_numpy(self) -> "NDArray[np.uint8]":
         """A new array with a row for each point: uncompressed SEC 1, or all zero at infinity."""

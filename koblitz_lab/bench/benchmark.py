@@ -13,6 +13,7 @@ from koblitz_lab._progress import progress
 from koblitz_lab.bench import openssl
 from koblitz_lab.bench.rounds import best_of
 from koblitz_lab.bench.scenarios import (
+    BATCH,
     SCENARIOS,
     Inputs,
     Scenario,
@@ -102,7 +103,8 @@ def _multiplier_timer(curve: Curve, backend: str) -> Timer:
 
 def _word_products(curve: Curve, scenario: Scenario, random: Random) -> float:
     """The word products in one product's field multiplications, from the counting build."""
-    given = Inputs.draw(curve, scenario.products, random)
+    count = BATCH if scenario.batched else 50
+    given = Inputs.draw(curve, count, random)
     with counting() as cost:
         scenario.run(given)
-    return (cost.word_products + cost.inside_inversions.word_products) / scenario.products
+    return (cost.word_products + cost.inside_inversions.word_products) / count

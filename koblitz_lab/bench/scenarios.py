@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import call
 from random import Random
 from typing import NamedTuple
 
@@ -16,6 +17,10 @@ from koblitz_lab.bench.openssl import OpenSSL
 from koblitz_lab.bench.rounds import python_timer
 
 BATCH = 1000
+
+# Single products are timed in slices of one length for all, so that noise hits all alike.
+_SLICE_NANOSECONDS = 1_000_000
+_SLICES_IN_A_ROUND = 4
 
 
 class Inputs(NamedTuple):
@@ -32,9 +37,9 @@ class Inputs(NamedTuple):
 
 class Scenario(NamedTuple):
     name: str
-    products: int  # in one round
     run: Callable[[Inputs], object]
     peer: str  # the scenario of OpenSSL's that one product stands against
+    batched: bool = False
 
 
 def _unknown_point(given: Inputs) -> None:
@@ -55,35 +60,50 @@ def _both(given: Inputs) -> None:
 
 
 SCENARIOS = [
-    Scenario("kP", 100, _unknown_point, "kP"),
-    Scenario("kG", 400, _generator, "kG"),
-    Scenario("kG + lQ", 100, _both, "kG + lQ"),
-    Scenario("batch", BATCH, lambda given: multiply_many(given.ks, given.points), "kP"),
-    Scenario("sum", BATCH, lambda given: multiply_sum(given.ks, given.points), "kP"),
+    Scenario("kP", _unknown_point, "kP"),
+    Scenario("kG", _generator, "kG"),
+    Scenario("kG + lQ", _both, "kG + lQ"),
+    Scenario("batch", lambda given: multiply_many(given.ks, given.points), "kP", batched=True),
+    Scenario("sum", lambda given: multiply_sum(given.ks, given.points), "kP", batched=True),
 ]
 
 
 def our_timer(curve: Curve, scenario: Scenario, backend: str, random: Random) -> Timer:
-    def timer() -> float:
-        given = Inputs.draw(curve, scenario.products, random)
+    def time(count: int) -> float:
+        given = Inputs.draw(curve, count, random)
         with using_backend(None if backend == usual_backend() else backend):
-            return python_timer(partial(scenario.run, given), scenario.products)()
+            return python_timer(partial(scenario.run, given), count)()
 
-    return timer
+    return partial(time, BATCH) if scenario.batched else _in_slices(time)
 
 
 def openssl_timer(peer: OpenSSL, curve: Curve, scenario: str, random: Random) -> Timer:
     """EC_POINT_mul alone: its arguments are converted beforehand, and its result is not read."""
 
-    def timer() -> float:
-        _, ks, ls, points = Inputs.draw(curve, 3, random)
+    def time(count: int) -> float:
+        _, ks, ls, points = Inputs.draw(curve, count, random)
         calls = [
             peer.prepare(g=k)
             if scenario == "kG"
             else peer.prepare(g=k if "G" in scenario else None, k=l, point=point)
             for k, l, point in zip(ks, ls, points, strict=True)
         ]
-        return min(python_timer(call)() for call in calls)
+        return python_timer(lambda: list(map(call, calls)), count)()
+
+    return _in_slices(time)
+
+
+def _in_slices(time: Callable[[int], float]) -> Timer:
+    """`time(count)` gives the mean of so many products. Each slice sizes the next."""
+    count = 1
+
+    def timer() -> float:
+        nonlocal count
+        means = []
+        for _ in range(_SLICES_IN_A_ROUND):
+            means.append(time(count))
+            count = max(round(_SLICE_NANOSECONDS / min(means)), 1)
+        return min(means)
 
     return timer
 
