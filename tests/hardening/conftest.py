@@ -25,8 +25,9 @@ def outcome(tmp_path, monkeypatch):
             call()
         except refusals as error:
             message = str(error)
+            is_brief = len(message) < 1000 or isinstance(error, OSError)  # which gives its path
             # Python's complaint about printing a long integer names no cause of ours.
-            is_clear = 0 < len(message) < 1000 and "integer string conversion" not in message
+            is_clear = message and is_brief and "integer string conversion" not in message
             return None if is_clear else f"unclear: {message[:100]}"
         except (Exception, Endless) as error:
             return f"{type(error).__name__}: {str(error)[:100]}"
