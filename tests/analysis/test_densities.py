@@ -108,6 +108,12 @@ def test_biased_bits_through_a_reversed_chain(name, rng):
     assert abs(error) < 4 * (chain.variance * bits) ** 0.5
 
 
+def test_floats_stand_for_simple_fractions():
+    assert kl.density("binary", probabilities=[2 / 3, 1 / 3]) == F(1, 3)
+    assert kl.density("binary", probabilities=[0.7, 1 - 0.7]) == F(3, 10)
+    assert kl.density("binary", probabilities=[1 - 1e-9, 1e-9]) == F(1, 10**9)
+
+
 def test_symbols():
     p = sympy.Symbol("p")
     chain = kl.chain("naf", probabilities={0: 1 - p, 1: p})

@@ -76,7 +76,7 @@ def _by_symbol(alphabet: Sequence[Any], probabilities: Any) -> list[Any]:
 
 
 def _exact(value: Any) -> Any:
-    """A float stands for the decimal that it prints as."""
+    """A float stands for the simple fraction that it rounds, or else for its decimal digits."""
     if getattr(value, "free_symbols", None):
         return value
     if isinstance(value, numbers.Rational):
@@ -84,7 +84,9 @@ def _exact(value: Any) -> Any:
     elif isinstance(value, numbers.Real):
         if not math.isfinite(value):
             raise ValueError(f"a probability must be from 0 to 1, got {value}")
-        exact = Fraction(f"{float(value):.15g}")
+        exact = Fraction(float(value)).limit_denominator(10**6)
+        if not math.isclose(exact, value, rel_tol=1e-14):
+            exact = Fraction(f"{float(value):.15g}")
     else:
         raise TypeError(
             "a probability must be a rational number or a sympy expression in symbols,"

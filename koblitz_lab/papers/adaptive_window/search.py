@@ -5,7 +5,7 @@ that the densest sets leave.
 """
 
 from collections.abc import Sequence
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from random import Random
 from typing import NamedTuple
 
@@ -66,7 +66,7 @@ def _candidates(points: Sequence[Pair], where: Range) -> Sets:
     registers, kept = where.registers, (0, 1) if where.keeps_inputs else ()
     others = combinations(range(len(kept), len(points)), registers - len(kept))
     choices = (kept + choice for choice in others)
-    sets = np.fromiter(choices, np.dtype((np.uint8, registers)))
+    sets = np.fromiter(chain.from_iterable(choices), np.uint8).reshape(-1, registers)
     for parity in (0, 1), (1, 0), (1, 1):  # each kind of column needs a digit
         sets = sets[np.array([(x % 2, y % 2) == parity for x, y in points])[sets].any(axis=1)]
     place_values = len(points) ** np.arange(registers)[::-1]
