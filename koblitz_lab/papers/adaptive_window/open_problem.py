@@ -10,7 +10,7 @@ from koblitz_lab.analysis.minimal import minimal_density
 from koblitz_lab.analysis.sampling import sample
 from koblitz_lab.papers import Results, Run, item
 from koblitz_lab.papers.adaptive_window.notation import points_text
-from koblitz_lab.papers.adaptive_window.search import Outcome, Range, search
+from koblitz_lab.papers.adaptive_window.search import Range, search
 from koblitz_lab.recoding.columns import Pair
 from koblitz_lab.recoding.families.joint import AdaptiveNaf
 from koblitz_lab.recoding.families.minimal import Minimal
@@ -60,8 +60,13 @@ def _kind(where: Range) -> str:
     return f"≤ {where.bound}{', with A and B' * where.keeps_inputs}"
 
 
-def _searched(run: Run, where: Range) -> Outcome:
-    return search(where, run.seed)
+def _winner(run: Run, where: Range) -> tuple[_Choice, int]:
+    """The best of the finalists, and the number of sets searched."""
+    finalists, searched = search(where, run.seed)
+    # Few points with large coefficients make a large automaton, which is slow to solve.
+    if where.bound > 2 and where.registers < 7 and run.effort != "full":
+        finalists = finalists[:1]
+    return min(_least(run, points) for points in finalists), searched
 
 
 def _least(run: Run, points: Sequence[Pair]) -> _Choice:
@@ -85,10 +90,7 @@ def open_problem(run: Run) -> Results:
     yield from _least(run, AdaptiveNaf().stored).cells("5, the paper's")
     curves: dict[str, dict[int, float]] = {}
     for where in _ranges(run):
-        finalists, searched = run.once(_searched, where)
-        # Small automata are solved in no time, and their sets often tie.
-        solved = len(finalists) if where.bound < 3 else run.size(1, 1, len(finalists))
-        best = min(_least(run, points) for points in finalists[:solved])
+        best, searched = run.once(_winner, where)
         row = f"{where.registers}, {_kind(where)}"
         yield from best.cells(row)
         yield row, "sets", searched
@@ -117,7 +119,7 @@ def look_ahead(run: Run) -> Results:
         candidates = {tuple(AdaptiveNaf(registers=registers).stored)}
         for where in _ranges(run):
             if where.registers == registers and where.bound <= 3:
-                candidates.update(run.once(_searched, where).finalists[: run.size(1, 1, 4)])
+                candidates.add(run.once(_winner, where)[0].points)
         for columns in run.size((2,), (2, 3), (1, 2, 3, 4)):
             _, table, points = min(
                 (_look_ahead_bound(points, columns), len(addition_chain(points)), points)
