@@ -122,7 +122,7 @@ class ThreeBase(KleinianRecoder):
         if not isinstance(self.alpha, Real):
             raise TypeError(f"alpha must be a real number, got {type(self.alpha).__name__}")
         if not 0 < self.alpha < 0.5:
-            raise ValueError(f"alpha must lie between 0 and 1/2, got {self.alpha}")
+            raise ValueError("alpha must lie between 0 and 1/2")
         settle(self, alpha=float(self.alpha), max_b=checked_max_b(self.max_b))
 
     def expander(self, mu: int, bits: int) -> Expander:
