@@ -12,4 +12,5 @@ def progress(*arguments: Any, **options: Any) -> Any:
     with warnings.catch_warnings(action="ignore", category=TqdmWarning):
         from tqdm.auto import tqdm
 
-    return tqdm(*arguments, leave=False, **options)
+    options["leave"] = False
+    return tqdm(*arguments, **options)

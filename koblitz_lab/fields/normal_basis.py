@@ -108,7 +108,9 @@ def normal_basis(field: BinaryField) -> NormalBasis:
     True
     """
     if not isinstance(field, BinaryField):
-        raise TypeError(f"a normal basis needs a binary field, such as E.field, got {field!r}")
+        raise TypeError(
+            f"a normal basis needs a binary field, such as E.field, got {type(field).__name__}"
+        )
     return _shared_basis(field)
 
 

@@ -261,9 +261,7 @@ def faults(example, outcome, rng, refusals=(ValueError, TypeError), mixed=20):
 
 
 @pytest.mark.parametrize("name", kl.__all__)
-def test_public_names(name, outcome, rng, request):
-    if name == "normal_basis":
-        request.applymarker(pytest.mark.xfail(reason="its TypeError prints the whole argument"))
+def test_public_names(name, outcome, rng):
     refusals = (ValueError, TypeError, *ALSO_RAISES.get(name, ()))
     found = [f for example in EXAMPLES[name]() for f in faults(example, outcome, rng, refusals)]
     assert not found, "\n".join(found)
