@@ -13,12 +13,14 @@ import numpy as np
 from koblitz_lab._checks import integer, integer_in, one_of
 from koblitz_lab._curves.curve import Curve
 from koblitz_lab._curves.named import checked_curve
+from koblitz_lab._methods.registry import resolve_method
 from koblitz_lab._native.backends import current_backend
 from koblitz_lab.analysis.chunks import map_chunks
 from koblitz_lab.analysis.contestant import COUNTERS, Contestant
 from koblitz_lab.analysis.sampling import MAX_SAMPLES
 from koblitz_lab.bench.rounds import best_of
-from koblitz_lab.recoding.registry import RecoderLike, built_in
+from koblitz_lab.recoding.recoder import Recoder
+from koblitz_lab.recoding.registry import RecoderLike
 from koblitz_lab.report import Computed, Figure, Measured, Plot, Sampled, Series, Table, cpu_name
 from koblitz_lab.report.display import Displayable
 
@@ -161,7 +163,7 @@ def compare(
     entries, chosen = _entries(methods), checked_curve(curve)
     samples, seed = integer_in(samples, "samples", 2, MAX_SAMPLES), integer(seed, "the seed")
     if joint is None:
-        joint = any(isinstance(m, str) and _only_joint(m) for m, _ in entries)
+        joint = any(_only_joint(method, options) for method, options in entries)
     if joint and fixed_base:
         raise ValueError("fixed_base compares single products, so it does not go with joint ones")
     points = tuple(chosen.random_point(seed + i) for i in range(2 if joint else 1))
@@ -204,8 +206,9 @@ def _entries(methods: Any) -> list[tuple[RecoderLike, dict[str, Any]]]:
     return entries
 
 
-def _only_joint(name: str) -> bool:
-    return name in built_in() and 1 not in built_in()[name].scalars
+def _only_joint(method: RecoderLike, options: Mapping[str, Any]) -> bool:
+    recoder = getattr(resolve_method(method, options), "recoder", None)
+    return isinstance(recoder, Recoder) and 1 not in recoder.scalars
 
 
 def _counted(

@@ -49,6 +49,13 @@ def test_a_wrong_method_is_marked_and_spoils_nothing(table):
     assert raising.failure.startswith("For k = 0, ZeroDivisionError")
 
 
+@pytest.mark.parametrize("name", sorted({*kl.methods(E), *kl.recoders()}))
+def test_every_name_can_be_compared(name):
+    (row,) = kl.compare([name], curve=kl.koblitz_curve(19, 1), samples=5)
+    assert row.correct
+    assert row.M > 0
+
+
 def test_workers_change_nothing_but_the_time():
     def rows(workers):
         found = kl.compare(["naf"], curve=kl.koblitz_curve(13, 0), samples=600, workers=workers)
