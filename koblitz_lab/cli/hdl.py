@@ -162,7 +162,8 @@ def verilog(processor: "Processor", out: Path, samples: int, seed: int, as_json:
 def synth(processor: "Processor", families: tuple[str, ...], route: bool, as_json: bool) -> None:
     """Report the area from Yosys, and the clock rates from nextpnr.
 
-    Each family takes a minute or two, and routing ten or more. The results are cached.
+    Each family takes a minute or two, and routing four with -D 8, but far longer with the
+    default. The results are cached.
     """
     from koblitz_lab import hdl
 

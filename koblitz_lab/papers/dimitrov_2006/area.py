@@ -26,7 +26,8 @@ def area(run: Run) -> Results:
     """Cells of a Virtex-II from Yosys, where the paper used Synplify and ISE. Nothing here packs
     slices, so that column is the least number that holds the LUTs and flip-flops, two of each to a
     slice. Depth is the most LUTs between registers. The designs with one multiplier are routed on
-    an ECP5. Their clock rates are comparable with each other, but not with the paper's."""
+    an ECP5, with D = 8 to keep that to minutes. Their clock rates are comparable with each other,
+    but not with the paper's."""
     for name, options in DESIGNS.items():
         chosen = processor(run, **options)
         from koblitz_lab import hdl
@@ -47,7 +48,7 @@ def area(run: Run) -> Results:
             for column, value in figures.items():
                 yield f"{name}: {unit}", column, Measured(value)
         if chosen.parameters["multipliers"] == 1:
-            rates = hdl.route(chosen)
+            rates = hdl.route(processor(run, D=8, **options))
             yield f"{name}: field processor", "MHz", Measured(rates.field_processor, places=0)
             yield f"{name}: converter", "MHz", Measured(rates.converter, places=0)
 
