@@ -11,7 +11,8 @@ typedef struct {
 
 /* A tau-adic digit set: digit i is a[i] + b[i] * tau, and its negative is a digit too. Together
  * they cover the odd residues modulo tau^width, or all but zero if the window is aligned. An
- * aligned window has terms only at multiples of its width. Release it with kl_free. */
+ * aligned window has a term at each multiple of its width, whose digit may be 0. Release it with
+ * kl_free. */
 typedef struct kl_window kl_window;
 kl_window *kl_window_new(int mu, int width, bool aligned, const int32_t *a, const int32_t *b,
                          int count);

@@ -87,8 +87,6 @@ static void batch_build_tables(batch *b, const kl_table_tape *tape) {
 static int batch_load(batch *b, const kl_scheme *scheme, const kl_point *points,
                       const uint8_t *scalars) {
     const size_t bytes = scalar_bytes(b->curve);
-    /* The exponents are multiples of the width, so this product divides them exactly. */
-    const int reciprocal = CEIL_DIV(1 << 16, kl_window_width(scheme->recoder.window));
     kl_term terms[SINGLE_TERMS];
     int windows = 0;
     for (size_t i = 0; i < b->vectors * LANES; i++) {
@@ -96,13 +94,11 @@ static int batch_load(batch *b, const kl_scheme *scheme, const kl_point *points,
         if (i < b->count)
             affine_load(&p, &points[i]);
         weave(b->tables[i], p.x, p.y);
-        const int weight =
+        const int length =
             p.finite ? kl_recode(terms, &scheme->recoder, scalars + i * bytes, bytes) : 0;
-        for (int t = 0; t < weight; t++) {
-            const int window = terms[t].exponent * reciprocal >> 16;
-            b->digits[batch_slot(b, window, i)] = terms[t].digit;
-            windows = MAX(windows, window + 1);
-        }
+        for (int window = 0; window < length; window++)
+            b->digits[batch_slot(b, window, i)] = terms[window].digit;
+        windows = MAX(windows, length);
     }
     return windows;
 }

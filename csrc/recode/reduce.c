@@ -84,11 +84,14 @@ INLINE void reduce(uint64_t result[2][REMAINDER_LIMBS], const kl_modulus *modulu
 }
 
 void kl_reduce_scalar(uint64_t r[2][REMAINDER_LIMBS], const kl_modulus *modulus, const uint8_t *k) {
-    static const sizes nist[] = {{3, 2, 3}, {4, 2, 4}, {5, 3, 4}, {7, 4, 5}, {9, 5, 6}};
     const sizes n = {modulus->scalar_words, modulus->limbs, modulus->reciprocal_limbs};
-    UNROLLED for (size_t i = 0; i < LENGTH(nist); i++) {
-        if (!memcmp(&n, &nist[i], sizeof n))
-            return reduce(r, modulus, k, nist[i]);
-    }
+#define WITH_CONSTANTS(words, length, reciprocal)                                                  \
+    if (n.scalar_words == words && n.limbs == length && n.reciprocal_limbs == reciprocal)          \
+    return reduce(r, modulus, k, (sizes){words, length, reciprocal})
+    WITH_CONSTANTS(3, 2, 3); /* K-163, and so on */
+    WITH_CONSTANTS(4, 2, 4);
+    WITH_CONSTANTS(5, 3, 4);
+    WITH_CONSTANTS(7, 4, 5);
+    WITH_CONSTANTS(9, 5, 6);
     reduce(r, modulus, k, n);
 }

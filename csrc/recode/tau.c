@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     uint64_t image;   /* of the digit to subtract */
     uint64_t inverse; /* of (t/2)^advance: after a shift, it completes the division by t^advance */
-    int32_t a, b;     /* the digit; zero if there is none here */
+    uint64_t low_quotient; /* (the bits seen - image) / t^advance */
+    int32_t a, b;          /* the digit; zero if there is none here */
     kl_ref digit;
     int32_t advance;
 } move;
@@ -52,7 +53,7 @@ kl_window *kl_window_new(int mu, int width, bool aligned, const int32_t *a, cons
         for (int i = 0; i < count; i++) {
             uint64_t image = sign * (a[i] + b[i] * window->root);
             window->moves[image & mask] =
-                (move){image, 0, sign * a[i], sign * b[i], sign * (i + 1), 0};
+                (move){.image = image, .a = sign * a[i], .b = sign * b[i], .digit = sign * (i + 1)};
         }
     }
 
@@ -64,6 +65,7 @@ kl_window *kl_window_new(int mu, int width, bool aligned, const int32_t *a, cons
         m->inverse = 1;
         for (int i = 0; i < m->advance; i++)
             m->inverse *= mu - window->root;
+        m->low_quotient = ((seen - m->image) >> m->advance) * m->inverse;
     }
     return window;
 }
@@ -106,8 +108,9 @@ INLINE bool top_limb_is_idle(const uint64_t *a, size_t limbs) {
     return (int64_t)a[limbs - 1] == (int64_t)a[limbs - 2] >> 63;
 }
 
-size_t kl_recode_element(kl_term *terms, const kl_window *window, uint64_t *a, uint64_t *b,
-                         size_t limbs) {
+INLINE size_t recode(kl_term *terms, const kl_window *window, uint64_t *a, uint64_t *b,
+                     size_t limbs, bool aligned) {
+    const move steady = window->moves[0]; /* an aligned window always advances as this does */
     const uint64_t mask = (1u << window->bits_seen) - 1;
     const int last_start = 63 - window->bits_seen;
     size_t count = 0;
@@ -119,18 +122,29 @@ size_t kl_recode_element(kl_term *terms, const kl_window *window, uint64_t *a, u
             const move *m = &window->moves[image & mask];
             const element low = window->tau_powers[n], high = window->tau_powers[n + 1];
             terms[count] = (kl_term){exponent + n, m->digit};
-            count += m->digit != 0;
+            count += aligned || m->digit;
             taken.a += m->a * low.a + m->b * high.a;
             taken.b += m->a * low.b + m->b * high.b;
-            image = ((image - m->image) >> m->advance) * m->inverse;
-            n += m->advance;
+            /* The same step twice; the first has a product that need not wait for the look-up. */
+            image = aligned ? (image >> steady.advance) * steady.inverse + m->low_quotient
+                            : ((image - m->image) >> m->advance) * m->inverse;
+            n += aligned ? steady.advance : m->advance;
         }
         divide(window, a, b, limbs, taken, n);
         exponent += n;
         while (limbs > 1 && top_limb_is_idle(a, limbs) && top_limb_is_idle(b, limbs))
             limbs--;
     }
+    while (count && !terms[count - 1].digit)
+        count--;
     return count;
+}
+
+size_t kl_recode_element(kl_term *terms, const kl_window *window, uint64_t *a, uint64_t *b,
+                         size_t limbs) {
+    const bool aligned = window->bits_seen == window->width;
+    return aligned ? recode(terms, window, a, b, limbs, true)
+                   : recode(terms, window, a, b, limbs, false);
 }
 
 size_t kl_recode_tau(kl_term *terms, const kl_recoder *recoder, const uint8_t *k,

@@ -99,35 +99,38 @@ class _Work:
         scalars, points = iter(self._scalars), iter(self._points)
         for start in range(0, self.count, size):
             length = min(size, self.count - start)
-            ks, ps = list(islice(scalars, length)), list(islice(points, length))
+            ks, ps = tuple(islice(scalars, length)), tuple(islice(points, length))
             if len(ks) != length or len(ps) != length:
                 raise ValueError("a sequence ended before its stated length")
             yield self._block(start, ks, ps)
 
-    def _raw_points(self, points: list[Any], start: int) -> CData:
-        array = point_array(tuple(points), self.curve)
+    def _raw_points(self, points: tuple[Any, ...], start: int) -> CData:
+        array = point_array(points, self.curve)
         if array is None and (curve := self.curve):
             _each(lambda p: common_curve([curve.infinity, p]), points, "point", start)
         return array
 
-    def _block(self, start: int, ks: list[Any], points: list[Any]) -> _Block:
+    def _block(self, start: int, ks: Sequence[Any], points: tuple[Any, ...]) -> _Block:
         assert self.curve
         array, fastest = self._raw_points(points, start), self.curve._fastest()
         size = fastest.scalar_bytes
         if not self.of_generator:
             try:
-                return _Block(start, array, b"".join([int.to_bytes(k, size, "little") for k in ks]))
+                return _Block(start, array, _packed(ks, size))
             except (TypeError, OverflowError):
                 pass  # some are negative, huge, or not plain ints
         if set(map(type, ks)) != {int}:
             ks = _each(lambda k: integer(k, "it"), ks, "scalar", start)
         if self.of_generator:
             order = self.curve.order
-            return _Block(
-                start, array, b"".join([(k % order).to_bytes(size, "little") for k in ks])
-            )
+            return _Block(start, array, _packed([k % order for k in ks], size))
         fitted, bases = zip(*map(self.curve._fitted, ks, points), strict=True)
         return _Block(start, point_array(bases, self.curve), b"".join(map(fastest.scalar, fitted)))
+
+
+def _packed(ks: Sequence[int], size: int) -> bytes:
+    to_bytes: Callable[..., bytes] = int.to_bytes
+    return b"".join(map(to_bytes, ks, repeat(size), repeat("little")))
 
 
 def _sized(values: Any, name: str) -> Sequence[Any]:
@@ -136,7 +139,7 @@ def _sized(values: Any, name: str) -> Sequence[Any]:
     return values if isinstance(values, Sized) else list(values)  # type: ignore[return-value]
 
 
-def _each(check: Callable[[Any], Any], values: list[Any], name: str, start: int) -> list[Any]:
+def _each(check: Callable[[Any], Any], values: Sequence[Any], name: str, start: int) -> list[Any]:
     """The checked values; an error names the index of the first bad one."""
     checked = []
     for index, value in enumerate(values, start):

@@ -94,6 +94,8 @@ def _plot(axes: Axes, plot: Plot, labels: list[str]) -> None:
         axes.set_yscale("log")
     _tick(axes, names, places, plot.log_x)
     if any(series.label for series in plot.series):
+        if bars:  # they fill the axes, so the legend needs room above them
+            axes.margins(y=0.1 * len(plot.series) + 0.1)
         axes.legend(handles, [_literal(series.label) for series in plot.series])
 
 
