@@ -1,5 +1,6 @@
 """`mul` and `recode`, and the files of scalars that they read."""
 
+import gc
 import io
 import json
 import os
@@ -220,7 +221,7 @@ def test_a_scalar_that_spells_its_columns_name_is_no_header(run):
     assert run("mul --curve k163 --hex --file f --column d", "n,d\n1,d\n").stdout == products([13])
 
 
-def test_ten_times_the_lines_take_no_more_memory(monkeypatch, tmp_path):
+def test_ten_times_the_lines_take_no_more_memory(monkeypatch, tmp_path, request):
     def peak(lines):
         (tmp_path / "f").write_text("n,k\n" + f"1,{2**160}\n" * lines)
         tracemalloc.start()
@@ -233,7 +234,10 @@ def test_ten_times_the_lines_take_no_more_memory(monkeypatch, tmp_path):
     with Path(os.devnull).open("w") as nowhere:
         monkeypatch.setattr(sys, "stdout", nowhere)
         monkeypatch.setattr("koblitz_lab.cli.mul._BATCH", 16)
-        peak(2_000)  # fills the interpreter's free lists
+        # The interpreter's free lists hold some 300 kB. Fill them, and keep them full.
+        gc.disable()
+        request.addfinalizer(gc.enable)
+        peak(40_000)
         # Kept in any form, the extra lines would take 90 kB.
         assert peak(2_000) < peak(200) + 30_000
 
