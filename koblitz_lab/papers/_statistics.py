@@ -1,6 +1,6 @@
 """Small samples that an item draws for itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from random import Random
 from statistics import fmean, stdev
 
@@ -15,5 +15,7 @@ def random_scalars(run: Run, curve: Curve, count: int) -> list[int]:
     return [random.randrange(curve.order) for _ in range(count)]
 
 
-def mean_of(values: Sequence[float], places: int | None = None) -> Sampled:
-    return Sampled(fmean(values), stdev(values) / len(values) ** 0.5, len(values), places=places)
+def mean_of(values: Iterable[float], places: int | None = None, unit: str | None = None) -> Sampled:
+    sample = list(values)
+    stderr = stdev(sample) / len(sample) ** 0.5
+    return Sampled(fmean(sample), stderr, len(sample), places=places, unit=unit)

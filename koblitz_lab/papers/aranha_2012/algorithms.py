@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 from random import Random
-from statistics import fmean, stdev
 
 from koblitz_lab._curves.koblitz import koblitz_curve
 from koblitz_lab._curves.nist_koblitz import GENERATORS
 from koblitz_lab._native.counting import counting
 from koblitz_lab.papers import Results, Run, grid, item
+from koblitz_lab.papers._statistics import mean_of
 from koblitz_lab.papers.aranha_2012 import printed
 from koblitz_lab.recoding.families.tau_naf import WindowTauNaf
 from koblitz_lab.recoding.registry import setting_for
-from koblitz_lab.report import Published, Sampled
+from koblitz_lab.report import Published
 from koblitz_lab.ztau.digits import window_digits
 from koblitz_lab.ztau.ring import ZTau
 
@@ -217,5 +217,5 @@ def algorithm_3(run: Run) -> Results:
     count = run.size(500, 5000, 40_000)
     for w in (5, 8):
         reach = [100.0 * (terms[-1][0] >= 280) for terms in _expansions(283, 0, w, count, run.seed)]
-        share = Sampled(fmean(reach), stdev(reach) / count**0.5, count, unit="%")
+        share = mean_of(reach, unit="%")
         yield f"scalars that reach line 11, for s = 4 and w = {w}", share

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from random import Random
-from statistics import fmean, stdev
 
 from koblitz_lab._curves.koblitz import koblitz_curve
 from koblitz_lab._formulas import Formula, formula
 from koblitz_lab._methods.families.aranha import Aranha
 from koblitz_lab._native.counting import Cost, counting
 from koblitz_lab.papers import Results, Run, grid, item
-from koblitz_lab.report import Published, Sampled
+from koblitz_lab.papers._statistics import mean_of
+from koblitz_lab.report import Published
 
 _K283 = koblitz_curve(283, 0)
 _UNCOUNTED_MAPS = (
@@ -150,9 +150,4 @@ def estimate(run: Run) -> Results:
         costs.append(cost)
     counters = {"additions": "point_additions", "Frobenius maps": "frobenius", "M": "M", "S": "S"}
     for row, counter in (counters | {"I": "I", "word products": "word_products"}).items():
-        values = [getattr(cost, counter) for cost in costs]
-        yield (
-            row,
-            "counted",
-            Sampled(fmean(values), stdev(values) / len(values) ** 0.5, len(values)),
-        )
+        yield row, "counted", mean_of(getattr(cost, counter) for cost in costs)

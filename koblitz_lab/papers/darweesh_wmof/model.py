@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 from random import Random
-from statistics import fmean, stdev
 from typing import Any
 
 import sympy
@@ -12,10 +11,11 @@ from koblitz_lab._methods.batches import multiply_many
 from koblitz_lab._methods.registry import multiply
 from koblitz_lab._native.counting import counting
 from koblitz_lab.papers import Results, Run, grid, item
+from koblitz_lab.papers._statistics import mean_of
 from koblitz_lab.papers.darweesh_wmof import costs
 from koblitz_lab.papers.darweesh_wmof.costs import CHEAP_SQUARING, r, shown, symbolic, w
 from koblitz_lab.recoding.registry import recode
-from koblitz_lab.report import Computed, Published, Sampled
+from koblitz_lab.report import Computed, Published
 
 _UNITS = ["M", "S", "I"]
 _SAMPLED_WIDTHS = (4, 5)
@@ -27,10 +27,6 @@ def operations(k: int, point: Point, **options: Any) -> list[int]:
     with counting() as cost:
         multiply(k, point, **options)
     return [getattr(cost, unit) for unit in _UNITS]
-
-
-def sampled(values: list[float]) -> Sampled:
-    return Sampled(fmean(values), stdev(values) / len(values) ** 0.5, len(values))
 
 
 @item(
@@ -140,4 +136,4 @@ def _mean_costs(run: Run, model: costs.Expression, **options: Any) -> Results:
             )
             slopes.append([(a - b) / _EXTRA_BITS for a, b in zip(long, short, strict=True)])
         for unit, column in zip(_UNITS, zip(*slopes, strict=True), strict=True):
-            yield f"each bit, w = {width}", unit, sampled(list(column))
+            yield f"each bit, w = {width}", unit, mean_of(column)

@@ -3,8 +3,9 @@
 from statistics import fmean
 
 from koblitz_lab.papers import Results, Run, grid, item
+from koblitz_lab.papers._statistics import mean_of
 from koblitz_lab.papers.darweesh_wmof import costs
-from koblitz_lab.papers.darweesh_wmof.model import operations, sampled
+from koblitz_lab.papers.darweesh_wmof.model import operations
 from koblitz_lab.papers.darweesh_wmof.timers import (
     AFFINE,
     DIRECT,
@@ -167,7 +168,7 @@ def jacobian(run: Run) -> Results:
             counts = [operations(k, point, w=size.width, **options) for k in scalars]
             columns = [[float(row[i] - table[i]) for row in counts] for i in range(3)]
             for unit, column in zip("MSI", columns, strict=True):
-                yield _row(size, method), unit, sampled(column)
+                yield _row(size, method), unit, mean_of(column)
             products, inversions = fmean(columns[0]) + fmean(columns[1]), fmean(columns[2])
             theirs = products + inversions * pentium["I"] / pentium["M"]
             yield _row(size, method), "cost at the paper's I/M", Computed(theirs, places=0)

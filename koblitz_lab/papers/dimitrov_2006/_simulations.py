@@ -1,16 +1,13 @@
 """The processors and the simulated products that the hardware items share."""
 
-import math
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from statistics import fmean, stdev
 from typing import TYPE_CHECKING, Any
 
 from koblitz_lab._curves.named import curve
 from koblitz_lab._curves.point import Point
 from koblitz_lab.papers import LeftOut, Run
-from koblitz_lab.report import Sampled
 
 if TYPE_CHECKING:
     from koblitz_lab import hdl
@@ -67,9 +64,3 @@ def needing_tools() -> Iterator[None]:
         yield
     except MissingTool as error:
         raise LeftOut(str(error)) from None
-
-
-def mean(values: Iterable[float], *, places: int | None = None) -> Sampled:
-    sample = list(values)
-    stderr = stdev(sample) / math.sqrt(len(sample))
-    return Sampled(fmean(sample), stderr, len(sample), places=places)

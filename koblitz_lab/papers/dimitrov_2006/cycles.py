@@ -5,6 +5,7 @@ from statistics import fmean
 from koblitz_lab._formulas import formula
 from koblitz_lab.analysis.sampling import sample
 from koblitz_lab.papers import Results, Run, grid, item
+from koblitz_lab.papers._statistics import mean_of
 from koblitz_lab.recoding.expansion import Expansion
 from koblitz_lab.recoding.kleinian import block_table
 from koblitz_lab.recoding.registry import recode
@@ -15,7 +16,6 @@ from ._simulations import (
     DESIGNS,
     base_point,
     checked,
-    mean,
     needing_tools,
     processor,
     products,
@@ -101,10 +101,10 @@ def equation_6_item(run: Run) -> Results:
     spare = [bound - product.cycles for bound, product in zip(bounds, runs, strict=True)]
     yield "products over equation 6", sum(cycles < 0 for cycles in spare)
     yield "least margin (cycles)", min(spare)
-    yield "mean of equation 6 (cycles)", mean(bounds)
-    yield "mean of equation 7 (cycles)", mean(equation_7(weight, j=3) for weight, _ in sizes)
-    yield "mean in simulation (cycles)", mean(product.cycles for product in runs)
-    yield "scalars with a split run (%)", mean(100 * (e > weight + 3) for weight, e in sizes)
+    yield "mean of equation 6 (cycles)", mean_of(bounds)
+    yield "mean of equation 7 (cycles)", mean_of(equation_7(weight, j=3) for weight, _ in sizes)
+    yield "mean in simulation (cycles)", mean_of(product.cycles for product in runs)
+    yield "scalars with a split run (%)", mean_of(100 * (e > weight + 3) for weight, e in sizes)
 
 
 @item(
@@ -214,8 +214,8 @@ def designs(run: Run) -> Results:
     affine result, and includes the precomputation on P. The paper's best in Table 2 is 4,576."""
     for name, options in DESIGNS.items():
         runs = run.once(products, **options)
-        yield name, "product", mean(product.cycles for product in runs)
-        yield name, "conversion", mean(product.converter_cycles for product in runs)
+        yield name, "product", mean_of(product.cycles for product in runs)
+        yield name, "conversion", mean_of(product.converter_cycles for product in runs)
 
 
 def _simulated_latencies(run: Run) -> dict[str, int]:
