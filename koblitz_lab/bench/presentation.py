@@ -1,6 +1,6 @@
 """A benchmark's results as tables, a plot and JSON."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import asdict
 from statistics import geometric_mean
 from typing import Any
@@ -45,7 +45,7 @@ def figure(result: Benchmark) -> Figure:
 
     def panel(scenario: str) -> Plot:
         series = []
-        for backend in _distinct(timing.backend for timing in result.timings):
+        for backend in _backends(result):
             own = [t for t in result.timings if (t.backend, t.scenario) == (backend, scenario)]
             values = [(compared and t.speedup) or t.nanoseconds / 1000 for t in own]
             series.append(Series(backend, [t.curve for t in own], values, style="bars"))
@@ -55,31 +55,33 @@ def figure(result: Benchmark) -> Figure:
     def distances() -> Plot:
         series = [
             Series(backend, list(means), list(means.values()), style="bars")
-            for backend in _distinct(timing.backend for timing in result.timings)
+            for backend in _backends(result)
             if (means := _means(result, backend, lambda t: t.distance))
         ]
         title = "distance to the limit, mean over the Koblitz curves"
         return Plot(series, x_label="scenario", y_label="time over the limit", title=title)
 
-    last = [distances()] if distances().series else []
+    limits = distances()
+    last = [limits] if limits.series else []
     return Figure(f"Speed on {cpu_name()}", *map(panel, _NAMES), *last)
 
 
 def to_json(result: Benchmark) -> dict[str, Any]:
-    backends = _distinct(timing.backend for timing in result.timings)
     return {
         "machine": {"cpu": cpu_name(), "backend": usual_backend()},
         **asdict(result),
         "timings": [
             asdict(t) | {"speedup": t.speedup, "distance": t.distance} for t in result.timings
         ],
-        "koblitz_mean_speedups": {b: _means(result, b, lambda t: t.speedup) for b in backends},
+        "koblitz_mean_speedups": {
+            b: _means(result, b, lambda t: t.speedup) for b in _backends(result)
+        },
     }
 
 
 def _table(result: Benchmark, title: str, quantity: Quantity, caption: str) -> Table:
     rows: dict[str, dict[str, float]] = {}
-    for backend in _distinct(timing.backend for timing in result.timings):
+    for backend in _backends(result):
         for timing in result.timings:
             if timing.backend == backend and (value := quantity(timing)):
                 rows.setdefault(f"{backend} {timing.curve}", {})[timing.scenario] = value
@@ -102,5 +104,5 @@ def _means(result: Benchmark, backend: str, quantity: Quantity) -> dict[str, flo
     return {name: geometric_mean(found) for name, found in values.items() if found}
 
 
-def _distinct(names: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(names))
+def _backends(result: Benchmark) -> list[str]:
+    return list(dict.fromkeys(timing.backend for timing in result.timings))
