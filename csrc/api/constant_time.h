@@ -24,7 +24,7 @@ typedef struct {
     uint64_t inverse;          /* of (t/2)^width */
     uint64_t a[2], b[2];       /* a signed nibble for each u modulo 32: its digit is a + b tau */
     int64_t tau_powers[61][2]; /* up to KL_RUN_DIGITS */
-    kl_table_tape tape;        /* makes the odd digits, in order */
+    int32_t conjugates[7];     /* the digits that are the powers of mu - tau, from the first */
     int32_t sources[17];       /* for an even u: the digit that gives it, times tau */
     const kl_power *lane_step; /* tau^(width rounds) */
 } kl_tau_windows;

@@ -12,11 +12,10 @@ static bool multiply(const kl_multiplier *head, kl_point *r, const kl_point *poi
     affine p;
     affine_load(head->curve, &p, point);
     if (self->windows && bits == head->bits && p.finite && affine_has_odd_order(head->curve, &p)) {
-        void *room = kl_scratch(koblitz_room(self->windows));
-        if (!room)
-            return false;
-        if (koblitz_product(self, r, &p, k, room))
-            return true;
+        koblitz_room *room = kl_scratch(sizeof *room);
+        if (room)
+            koblitz_product(self, r, &p, k, room);
+        return room;
     }
     secret_ladder(&self->inverter, r, &p, k, bits);
     return true;

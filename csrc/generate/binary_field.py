@@ -76,6 +76,18 @@ def square_by_halves(m: int) -> str:
     return f"#if defined(slice_interleave){unless}\n#define SQUARES_BY_HALVES\n{body}#endif\n"
 
 
+def square_of_bit_slices(m: int) -> str:
+    """Register i holds the coefficient of z^i in many elements; see field/bit_slices.h."""
+    sums = [{place // 2} if place % 2 == 0 else set() for place in range(2 * m - 1)]
+    for place in reversed(range(m, 2 * m - 1)):
+        for exponent in exponents(m):
+            sums[place - m + exponent] ^= sums[place]
+    lines = (
+        f"    r[{j}] = {' ^ '.join(f'a[{i}]' for i in sorted(sums[j]))};\n" for j in range(m)
+    )
+    return f"NOINLINE void bit_slices_square(slice *restrict r, const slice *restrict a) {{\n{''.join(lines)}}}\n"
+
+
 def functions(kind: type[Layout], m: int) -> list[str]:
     product, square = kind(), kind()
     wide, name = 2 * m - 1, kind.element
@@ -93,7 +105,8 @@ def functions(kind: type[Layout], m: int) -> list[str]:
 
 def header(m: int) -> str:
     notice = f"/* GF(2^{m}), written by generate/binary_field.py. */\n"
-    return "\n".join([notice, *functions(Packed, m), *functions(Sliced, m), square_by_halves(m)])
+    squares = square_by_halves(m), square_of_bit_slices(m)
+    return "\n".join([notice, *functions(Packed, m), *functions(Sliced, m), *squares])
 
 
 if __name__ == "__main__":

@@ -24,10 +24,17 @@ def window_digits(width: int, mu: int, *, aligned: bool = False) -> tuple[ZTau, 
     return tuple(u % modulus for u in range(1, 2 ** (width - 1) + 1, 1 if aligned else 2))
 
 
+def conjugate_digits(width: int, mu: int) -> list[ZTau]:
+    """The powers of τ's conjugate. They too cover the odd residues, and up to the width 6 every
+    expansion in them ends (Avanzi, Heuberger and Prodinger).
+    """
+    return [tau(mu).conjugate() ** i for i in range(2 ** (width - 2))]
+
+
 @cache
-def native_window(width: int, mu: int, *, aligned: bool = False) -> Window:
-    digits = [(digit.a, digit.b) for digit in window_digits(width, mu, aligned=aligned)]
-    return Window(digits, mu=mu, width=width, aligned=aligned)
+def native_window(width: int, mu: int) -> Window:
+    digits = [(digit.a, digit.b) for digit in window_digits(width, mu)]
+    return Window(digits, mu=mu, width=width, aligned=False)
 
 
 def window_terms(k: ZTau, width: int) -> list[RawTerm]:

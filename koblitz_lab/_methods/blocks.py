@@ -49,7 +49,8 @@ class Work:
         """Whether all the points are known to lie in G's subgroup."""
         if isinstance(self._given, Point | PointArray):
             return self._given._is_inside
-        return all(point._is_inside for point in self._checked_points())
+        points = islice(self._points, self.count)  # a loop in Python would show in a batch's time
+        return all(map(getattr, points, repeat("_is_inside"), repeat(False)))
 
     def products(self) -> FastProducts:
         """The fastest methods for these points."""

@@ -10,7 +10,6 @@ from koblitz_lab._native.library import CData, check_memory, ffi, lib, owned
 from koblitz_lab._native.points import RawPoint, new_point
 from koblitz_lab._native.recoders import Modulus, Pair
 from koblitz_lab._native.routes import Routes
-from koblitz_lab._native.tapes import TableTape
 from koblitz_lab._sharing import note_heavy
 
 _WORD = 2**64
@@ -26,7 +25,7 @@ class TauWindows:
         digits: Sequence[Pair],
         *,
         windows: int,
-        tape: TableTape,
+        conjugates: Sequence[int],
         sources: Mapping[int, int],
     ) -> None:
         mu, width = modulus.pointer.mu, len(digits).bit_length() - 1
@@ -37,8 +36,7 @@ class TauWindows:
             a, b = powers[-1]
             powers.append((-2 * b, a + mu * b))
         nibbles = (sum(digits[u % len(digits)][i] % 16 << 4 * u for u in range(32)) for i in (0, 1))
-        lane_step = engine.power(width * rounds)
-        self._parts = tape, lane_step
+        self._lane_step = engine.power(width * rounds)
         self.pointer = ffi.new(
             "kl_tau_windows *",
             {
@@ -49,9 +47,9 @@ class TauWindows:
                 "inverse": pow(mu - root, width, _WORD),
                 **{name: [n % _WORD, n // _WORD] for name, n in zip("ab", nibbles, strict=True)},
                 "tau_powers": powers,
-                "tape": tape.pointer[0],
+                "conjugates": conjugates,
                 "sources": [sources.get(u, 0) for u in range(max(sources) + 1)],
-                "lane_step": lane_step,
+                "lane_step": self._lane_step,
             },
         )
 

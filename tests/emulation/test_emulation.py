@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import koblitz_lab as kl
-from koblitz_lab._algebra.tau_digits import window_digits
+from koblitz_lab._algebra.tau_digits import conjugate_digits, window_digits
 from koblitz_lab._curves.standards import MAIN_PRIME, NIST_KOBLITZ
 from koblitz_lab._native.library import ffi
 from koblitz_lab._native.routes import bytes_of
@@ -74,7 +74,8 @@ def ints(*numbers):
 
 
 def scheme(curve, width, aligned):
-    digits = window_digits(width, curve.mu, aligned=aligned)
+    mu = curve.mu
+    digits = window_digits(width, mu, aligned=True) if aligned else conjugate_digits(width, mu)
     tape = kernel_table(digits)
     sizes = ints(width, len(digits), tape.entries, tape.pointer.length)
     halves = ints(*(d.a for d in digits), *(d.b for d in digits))

@@ -120,9 +120,7 @@ def description(curve, own):
     equation = ints(curve.field.degree, len(tail), *tail) + elements(0, curve.a, curve.b)
     if not own.windows:
         return equation + ints(0, 0)
-    tape = own.windows.pointer.tape
-    steps = ffi.buffer(tape.steps, tape.length * ffi.sizeof("kl_table_step"))
-    return equation + ints(1) + ffi.buffer(own.windows.pointer)[:] + steps[:] + ints(0)
+    return equation + ints(1) + ffi.buffer(own.windows.pointer)[:] + ints(0)
 
 
 def memcheck(driver, engine, curve, method):

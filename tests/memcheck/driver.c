@@ -45,7 +45,6 @@ static const kl_tau_windows *take_windows(const kl_curve *c) {
     if (!take_int())
         return NULL;
     kl_tau_windows *windows = take(sizeof *windows);
-    windows->tape.steps = take(windows->tape.length * sizeof *windows->tape.steps);
     windows->lane_step = c->engine->power_new(c, windows->width * windows->rounds);
     return windows;
 }

@@ -8,9 +8,26 @@ INLINE void lanes_put(lanes r, int lane, const fe a) {
     EACH_LIMB(lanes, i)((uint64_t *)&r[i])[lane] = WORD(a, i);
 }
 
-/* Each lane takes the next one's element, and the last the first's. */
-INLINE void lanes_rotate(lanes r, const lanes a) {
-    EACH_LIMB(lanes, i) r[i] = SHUFFLE(a[i], a[i], NEXT_WORDS);
+/* Lanes are partners if their numbers differ just in the bit `distance`. */
+#define PARTNER(lane, distance) (lane ^ distance) % LANES
+#define SECOND_IF_UPPER(lane, distance) lane + (lane & distance ? LANES : 0)
+#define SHUFFLE_AT(distance, a, b, f)                                                              \
+    (distance == 1   ? SHUFFLE(a, b, FOR_LANES(f, 1))                                              \
+     : distance == 2 ? SHUFFLE(a, b, FOR_LANES(f, 2))                                              \
+                     : SHUFFLE(a, b, FOR_LANES(f, 4)))
+
+INLINE void lanes_exchange(lanes r, const lanes a, int distance) {
+    EACH_LIMB(lanes, i) r[i] = SHUFFLE_AT(distance, a[i], a[i], PARTNER);
+}
+
+/* The lower partner is from u, and the upper one from v. */
+INLINE void lanes_blend(lanes r, const lanes u, const lanes v, int distance) {
+    EACH_LIMB(lanes, i) r[i] = SHUFFLE_AT(distance, u[i], v[i], SECOND_IF_UPPER);
+}
+
+/* The mask of the first so many lanes. */
+INLINE slice first_lanes(int count) {
+    return -(((slice){FOR_LANES(PARTNER, 0)} - count) >> 63);
 }
 
 INLINE void lanes_set_bit(lanes r, bool bit) {

@@ -11,13 +11,20 @@
 #endif
 #define ROW_VECTORS CEIL_DIV(WORDS, ROW_VECTOR_WORDS)
 
+/* Where rows take several vectors, unrolled code works out every address first, and spills them. */
+#if ROW_VECTORS == 1 && !defined(KL_COMPACT)
+#define UNROLLED_IF_NARROW _Pragma("GCC unroll 32")
+#else
+#define UNROLLED_IF_NARROW
+#endif
+
 typedef uint64_t row_vector __attribute__((vector_size(8 * ROW_VECTOR_WORDS), may_alias));
 typedef row_vector power_row[ROW_VECTORS];
 
 typedef power_row nibble_images[16];
 
 INLINE int nibble_count(const kl_curve *c) {
-    return CEIL_DIV(DEGREE(c), 4);
+    return 2 * CEIL_DIV(DEGREE(c), 8);
 }
 
 static nibble_images *images_new(const kl_curve *c) {
@@ -35,17 +42,19 @@ static void images_set(nibble_images *table, int bit, const fe image) {
 
 NOINLINE void fe_by_table(const kl_curve *c, fe r, const fe a, const nibble_images *table) {
     power_row sums[2] = {0}; /* two, so that the additions overlap */
-    UNROLLED for (int word = 0; word < CEIL_DIV(DEGREE(c), 64); word++) {
-        uint64_t bits = WORD(a, word);
-        UNROLLED for (int i = 0; i < 16; i++) {
-            if (16 * word + i < nibble_count(c)) {
-                const row_vector *row = table[16 * word + i][bits >> 4 * i & 15];
-                EACH_LIMB(power_row, j) sums[i % 2][j] ^= row[j];
-            }
+    const uint8_t *bytes = (const uint8_t *)a;
+    UNROLLED_IF_NARROW for (int i = 0; i < nibble_count(c); i += 2) {
+        const size_t byte = bytes[i / 2];
+        EACH_LIMB(power_row, j) {
+            sums[0][j] ^= table[i][byte & 15][j];
+            sums[1][j] ^= table[i + 1][byte >> 4][j];
         }
     }
-    EACH_LIMB(power_row, j) sums[0][j] ^= sums[1][j];
-    memcpy(r, sums[0], sizeof(fe));
+    EACH_LIMB(fe, i) {
+        const int j = 2 * i / ROW_VECTOR_WORDS, word = 2 * i % ROW_VECTOR_WORDS;
+        const row_vector sum = sums[0][j] ^ sums[1][j];
+        r[i] = (pair){sum[word], sum[word + 1]};
+    }
 }
 
 #ifndef POWERS_BY_MATRICES

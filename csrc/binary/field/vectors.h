@@ -25,25 +25,14 @@
 typedef uint64_t pair __attribute__((vector_size(16), may_alias));
 typedef uint64_t slice __attribute__((vector_size(8 * LANES), may_alias));
 
-#ifdef __clang__
-#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
-#endif
-
 #if LANES == 2
-#define LOW_WORDS 0, 2
-#define HIGH_WORDS 1, 3
-#define NEXT_WORDS 1, 0
+#define FOR_LANES(f, n) f(0, n), f(1, n)
 #elif LANES == 4
-#define LOW_WORDS 0, 4, 2, 6
-#define HIGH_WORDS 1, 5, 3, 7
-#define NEXT_WORDS 1, 2, 3, 0
+#define FOR_LANES(f, n) f(0, n), f(1, n), f(2, n), f(3, n)
 #elif LANES == 8
-#define LOW_WORDS 0, 8, 2, 10, 4, 12, 6, 14
-#define HIGH_WORDS 1, 9, 3, 11, 5, 13, 7, 15
-#define NEXT_WORDS 1, 2, 3, 4, 5, 6, 7, 0
+#define FOR_LANES(f, n) f(0, n), f(1, n), f(2, n), f(3, n), f(4, n), f(5, n), f(6, n), f(7, n)
 #endif
+#define WORD_OF_PAIR(lane, word) (lane & ~1) + word + lane % 2 * LANES
 
 /* (a[0], b[0]) and (a[1], b[1]); on slices, the same within each pair. */
 INLINE pair pair_low_words(pair a, pair b) {
@@ -55,11 +44,11 @@ INLINE pair pair_high_words(pair a, pair b) {
 }
 
 INLINE slice slice_low_words(slice a, slice b) {
-    return SHUFFLE(a, b, LOW_WORDS);
+    return SHUFFLE(a, b, FOR_LANES(WORD_OF_PAIR, 0));
 }
 
 INLINE slice slice_high_words(slice a, slice b) {
-    return SHUFFLE(a, b, HIGH_WORDS);
+    return SHUFFLE(a, b, FOR_LANES(WORD_OF_PAIR, 1));
 }
 
 /* The two words in the middle of four. */

@@ -3,7 +3,7 @@
 #define KL_GENERAL_SINGLE_H
 
 #include "general/climb.h"
-#include "koblitz/strands.h"
+#include "koblitz/running_sum.h"
 
 /* A ladder is right for every point and cofactor, and needs no table. */
 NOINLINE void general_product(const kl_curve *c, affine *r, const kl_point *point,
@@ -29,13 +29,12 @@ NOINLINE kl_point general_multiply(const kl_curve *c, const kl_point *point, con
 NOINLINE void general_add_product(const kl_curve *c, running_sum *total, const kl_point *point,
                                   const uint8_t *k) {
     affine p;
-    fe_xs addend;
+    woven product;
     general_product(c, &p, point, k);
     if (!p.finite)
         return;
-    fe_copy(addend.X, p.x), fe_copy(addend.T, p.x), fe_set_bit(addend.Z, 1);
-    fe_xs_exchange_y_and_s(c, addend.S, p.x, p.y);
-    running_add(c, total, &addend);
+    xs_weave(c, product, &p);
+    running_add(c, total, &(summand){signed_summand(product, 1)}, 1);
 }
 
 #endif

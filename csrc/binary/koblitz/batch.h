@@ -5,6 +5,7 @@
 #ifndef KL_KOBLITZ_BATCH_H
 #define KL_KOBLITZ_BATCH_H
 
+#include "field/bit_slices.h"
 #include "group/block.h"
 #include "koblitz/fixed.h"
 
@@ -150,37 +151,63 @@ INLINE void prefetch_third(const pair *const points[LANES], int third) {
     }
 }
 
+/* The vectors whose Frobenius maps are made together. */
+#define GROUP MAX(SLICED_VECTORS / 2, 1)
+
+INLINE bool group_frobenius(const kl_curve *c, lanes_affine *group, size_t count, int times) {
+#if SLICED_VECTORS
+    if (count > GROUP * 2 / 3) {
+        slice *coordinates[SLICED_VECTORS];
+        bit_slices *room = kl_scratch(2 * sizeof *room);
+        for (size_t i = 0; i < GROUP; i++)
+            coordinates[2 * i] = group[i % count].x, coordinates[2 * i + 1] = group[i % count].y;
+        if (room)
+            lanes_square_many(coordinates, times, room);
+        return room;
+    }
+#endif
+    for (size_t i = 0; i < count; i++)
+        lanes_frobenius(c, group[i].x, group[i].y, times);
+    return true;
+}
+
 /* Horner's rule. One pass over the block ends a window's additions and begins the next one's, while
- * the vector is in the first-level cache. So the passes go up and down in turn. */
+ * a group is in the first-level cache. So the passes go up and down in turn. Between the two, an
+ * addend waits in the place of the run and the rise. */
 NOINLINE bool batch_add_windows(batch *b, int windows, int width) {
     const kl_curve *c = b->curve;
-    lanes runs, rest, x, y;
+    lanes runs, rest;
     for (int window = windows - 1; window >= 0; window--) {
-        const bool first = window == windows - 1;
-        const size_t step = window % 2 ? -1 : 1;
-        size_t v = window % 2 ? b->vectors - 1 : 0;
+        const bool first = window == windows - 1, down = window % 2;
+        const size_t step = down ? -1 : 1;
+        size_t v = down ? b->vectors - 1 : 0;
         const pair *points[2][LANES];
         choose_points(b, points[0], window, v);
         lanes_set_bit(runs, 1);
-        for (size_t i = 0; i < b->vectors; i++, v += step) {
-            const size_t next = i + 1 < b->vectors ? v + step : v;
-            const int16_t *refs = batch_digits(b, window, v);
-            const pair **ahead = points[(i + 1) % 2];
-            lanes_affine *p = &b->sums[v];
-            choose_points(b, ahead, window, next);
-            prefetch_third(ahead, 0);
-            if (window < windows - 2)
-                block_end(c, p, rest);
-            prefetch_third(ahead, 1);
-            if (!first)
-                lanes_frobenius(c, p->x, p->y, width);
-            lanes_gather(x, y, points[i % 2], 1);
-            prefetch_third(ahead, 2);
-            const slice present = apply_signs(x, y, refs);
-            if (first)
-                lanes_copy(p->x, x), lanes_copy(p->y, y), p->finite = present;
-            else
-                block_begin(c, p, runs, x, y, present);
+        for (size_t done = 0; done < b->vectors; done += GROUP) {
+            const size_t count = MIN(GROUP, b->vectors - done), start = v;
+            for (size_t i = done; i < done + count; i++, v += step) {
+                const pair **ahead = points[(i + 1) % 2];
+                lanes_affine *p = &b->sums[v];
+                choose_points(b, ahead, window, i + 1 < b->vectors ? v + step : v);
+                prefetch_third(ahead, 0);
+                if (window < windows - 2)
+                    block_end(c, p, rest);
+                prefetch_third(ahead, 1);
+                lanes_gather(p->run, p->weighted_rise, points[i % 2], 1);
+                prefetch_third(ahead, 2);
+            }
+            if (!first && !group_frobenius(c, &b->sums[down ? v + 1 : start], count, width))
+                return false;
+            for (size_t u = start; u != v; u += step) {
+                lanes_affine *p = &b->sums[u];
+                slice *const x = p->run, *const y = p->weighted_rise;
+                const slice present = apply_signs(x, y, batch_digits(b, window, u));
+                if (first)
+                    lanes_copy(p->x, x), lanes_copy(p->y, y), p->finite = present;
+                else
+                    block_begin(c, p, runs, x, y, present);
+            }
         }
         if (window == 0 && !first)
             block_finish(c, b->sums, b->vectors, runs);

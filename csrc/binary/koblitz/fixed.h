@@ -29,10 +29,7 @@ static kl_radix_table *radix_table_new(const kl_curve *c, const kl_point *p, int
 static void add_fixed_product(const kl_radix_table *table, running_sum *total, const uint8_t *k) {
     const kl_curve *c = table->head.curve;
     summand terms[32 * WORDS + 1]; /* a window has at least two bits */
-    strand strands[LANES];
-    running_sum *targets[LANES];
     padded_scalar scalar;
-    lanes_xs partial;
     int count = 0;
     scalar_load(c, scalar, k);
     for (int window = 0; window < table->head.windows; window++) {
@@ -43,13 +40,7 @@ static void add_fixed_product(const kl_radix_table *table, running_sum *total, c
             terms[count++] = signed_summand(entry, digit);
         }
     }
-    for (int lane = 0; lane < LANES; lane++) {
-        const int start = count * lane / LANES, end = count * (lane + 1) / LANES;
-        strands[lane] = (strand){terms + start, end - start};
-        targets[lane] = total;
-    }
-    sum_strands(c, &partial, strands);
-    running_add_lanes(c, targets, &partial, LANES);
+    running_add(c, total, terms, count);
 }
 
 /* Within the subgroup no addition fails. */
@@ -68,11 +59,11 @@ static kl_point multiply_add(const kl_scheme *scheme, const kl_radix_table *tabl
     running_sum total;
     kl_point r;
     total.started = false;
+    add_product(scheme, &total, q, l);
     if (table)
         add_fixed_product(table, &total, k);
     else
         add_product(scheme, &total, p, k);
-    add_product(scheme, &total, q, l);
     if (running_finish(scheme->curve, &r, &total))
         return r;
     const kl_point first = multiply(scheme, p, k), second = multiply(scheme, q, l);

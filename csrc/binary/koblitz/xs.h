@@ -51,10 +51,6 @@ INLINE void xs_weave(const kl_curve *c, woven r, const affine *p) {
     weave(r, p->x, s);
 }
 
-INLINE void xs_negate(fe_xs *p) {
-    fe_xor(p->S, p->S, p->T);
-}
-
 /* 4S. */
 INLINE void xs_frobenius(const kl_curve *c, fe_xs *p) {
     COUNT(frobenius, 1);
@@ -64,32 +60,102 @@ INLINE void xs_frobenius(const kl_curve *c, fe_xs *p) {
     fe_sqr(c, p->T, p->T);
 }
 
-INLINE void xs_get(fe_xs *r, const lanes_xs *p, int lane) {
-    lanes_get(r->X, p->X, lane);
-    lanes_get(r->S, p->S, lane);
-    lanes_get(r->Z, p->Z, lane);
-    lanes_get(r->T, p->T, lane);
+/* p = (mu - tau) p on a Koblitz curve, in 3M + 2S. This conjugate of tau takes x to x + 1/x, and
+ * has no exceptions. */
+NOINLINE void lanes_xs_conjugate(const kl_curve *c, lanes_xs *p) {
+    lanes ZZ;
+    lanes_add(p->X, p->X, p->Z);
+    lanes_sqr(c, ZZ, p->Z);
+    lanes_sqr(c, p->X, p->X);
+    if (c->a.is_one)
+        lanes_add(p->S, p->S, p->T);
+    lanes_mul_add(c, p->S, p->S, p->X, ZZ, p->T);
+    lanes_copy(p->Z, p->T);
+    lanes_mul(c, p->T, p->X, p->Z);
 }
 
-INLINE void xs_put(lanes_xs *r, int lane, const fe_xs *p) {
-    lanes_put(r->X, lane, p->X);
-    lanes_put(r->S, lane, p->S);
-    lanes_put(r->Z, lane, p->Z);
-    lanes_put(r->T, lane, p->T);
+/* (X : S : Z : T), where Z is 1 in the lanes of the mask `finite`, and 0 in the others. */
+typedef struct {
+    lanes X, S, T;
+    slice finite;
+} addend;
+
+/* (x, s) in the lanes of the mask, and infinity in the others. */
+INLINE void addend_set(addend *r, const lanes x, const lanes s, slice finite) {
+    EACH_LIMB(lanes, i) r->T[i] = r->X[i] = x[i] & finite, r->S[i] = s[i] & finite;
+    r->X[0] |= ~finite & 1, r->S[0] |= ~finite & 1;
+    r->finite = finite;
 }
 
-/* False if an addition on the way to p failed. */
-static bool xs_to_affine(const kl_curve *c, affine *r, const fe_xs *p) {
-    fe inverse;
-    r->finite = !fe_is_zero(p->Z);
-    if (!r->finite)
-        return !fe_is_zero(p->X);
-    fe_invert(c, inverse, p->Z);
-    fe_mul(c, r->x, p->X, inverse);
+INLINE void lanes_xs_from_addend(lanes_xs *r, const addend *q) {
+    lanes_copy(r->X, q->X);
+    lanes_copy(r->S, q->S);
+    lanes_copy(r->T, q->T);
+    lanes_set_bit(r->Z, 0);
+    r->Z[0] = q->finite & 1;
+}
+
+/* The product of a sum's Z and an addend's. */
+INLINE void times_z(lanes r, const lanes Z, const addend *q) {
+    EACH_LIMB(lanes, i) r[i] = Z[i] & q->finite;
+}
+
+NOINLINE void lanes_xs_add_addend(const kl_curve *c, lanes_xs *p, const addend *q) {
+    lanes ZZ;
+    times_z(ZZ, p->Z, q);
+    lanes_xs_add_given(c, p, p, q->X, q->S, q->T, ZZ);
+}
+
+/* The lower lane of two gets the product of their u, and the upper one that of their v. */
+INLINE void multiply_partners(const kl_curve *c, lanes r, const lanes u, const lanes v,
+                              int distance) {
+    lanes own, other;
+    lanes_blend(own, u, v, distance);
+    lanes_blend(other, v, u, distance);
+    lanes_exchange(other, other, distance);
+    lanes_mul(c, r, own, other);
+}
+
+INLINE void add_partners(lanes r, const lanes a, int distance) {
+    lanes other;
+    lanes_exchange(other, a, distance);
+    lanes_add(r, a, other);
+}
+
+/* The sum of all the lanes of p, as a tree. The products of the formula come in pairs, so the two
+ * lanes of an addition each make one of a pair. It overwrites p. */
+NOINLINE void lanes_xs_join(const kl_curve *c, fe X, fe S, fe Z, lanes_xs *p) {
+    UNROLLED for (int distance = LANES / 2; distance > 0; distance /= 2) {
+        lanes XX_ZZ, SS_D, F_G, E;
+        COUNT(point_additions, distance);
+        multiply_partners(c, XX_ZZ, p->X, p->Z, distance);
+        lanes_add(p->T, p->T, p->S);
+        multiply_partners(c, SS_D, p->S, p->T, distance);
+        lanes_sqr(c, F_G, XX_ZZ);
+        if (!c->b.is_one) {
+            lanes_mul_constant(c, E, F_G, &c->b);
+            lanes_blend(F_G, F_G, E, distance);
+        }
+        add_partners(p->Z, SS_D, distance);
+        add_partners(p->X, F_G, distance);
+        if (!c->a.is_zero) {
+            multiply_partners(c, E, XX_ZZ, XX_ZZ, distance);
+            lanes_add_scaled(c, SS_D, E, &c->a_squared);
+        }
+        lanes_mul(c, p->S, F_G, SS_D);
+        if (distance > 1)
+            lanes_mul(c, p->T, p->X, p->Z);
+        add_partners(p->S, p->S, distance);
+    }
+    lanes_get(X, p->X, 0), lanes_get(S, p->S, 0), lanes_get(Z, p->Z, 0);
+}
+
+/* Given 1/Z, which it overwrites. */
+static void xs_to_affine(const kl_curve *c, fe x, fe y, const fe X, const fe S, fe inverse) {
+    fe_mul(c, x, X, inverse);
     fe_sqr(c, inverse, inverse);
-    fe_mul(c, r->y, p->S, inverse);
-    fe_xs_exchange_y_and_s(c, r->y, r->x, r->y);
-    return true;
+    fe_mul(c, y, S, inverse);
+    fe_xs_exchange_y_and_s(c, y, x, y);
 }
 
 #endif

@@ -6,13 +6,6 @@ typedef struct {
     ELEMENT X, S, Z, T;
 } F(xs);
 
-INLINE void XS(set_infinity)(F(xs) * r) {
-    F(set_bit)(r->X, 1);
-    F(set_bit)(r->S, 1);
-    F(set_bit)(r->Z, 0);
-    F(set_bit)(r->T, 0);
-}
-
 /* s from y, and equally y from s. */
 INLINE void XS(exchange_y_and_s)(const kl_curve *c, ELEMENT r, const ELEMENT x, const ELEMENT y) {
     ELEMENT offset;

@@ -16,12 +16,6 @@ typedef struct {
     entry entries[][FIXED_ENTRIES]; /* lane i of round j has window j LANES + i */
 } fixed;
 
-NOINLINE void add_chosen(const kl_curve *c, lanes_xs *sum, const addend *q) {
-    lanes ZZ;
-    times_z(ZZ, sum->Z, q);
-    lanes_xs_add_given(c, sum, sum, q->X, q->S, q->T, ZZ);
-}
-
 static bool multiply_fixed(const kl_multiplier *head, kl_point *r, UNUSED const kl_point *p,
                            const uint8_t *k, size_t bits) {
     const fixed *self = (const fixed *)head;
@@ -31,10 +25,10 @@ static bool multiply_fixed(const kl_multiplier *head, kl_point *r, UNUSED const 
     for (int i = 0; i < self->rounds * LANES; i++)
         digits[i] = booth_digit(k, bits, FIXED_WIDTH, i);
     choose(&q, self->entries[0], FIXED_ENTRIES, digits, 1);
-    sum_start(&sum, &q);
+    lanes_xs_from_addend(&sum, &q);
     for (int round = 1; round < self->rounds; round++) {
         choose(&q, self->entries[round], FIXED_ENTRIES, digits + round * LANES, 1);
-        add_chosen(head->curve, &sum, &q);
+        lanes_xs_add_addend(head->curve, &sum, &q);
     }
     sum_finish(self->inverter, r, &sum);
     return true;

@@ -13,71 +13,59 @@ INLINE int digit_count(const kl_tau_windows *windows) {
     return 1 << (windows->width - 1);
 }
 
-/* The table, and then the tape's entries. */
-INLINE size_t koblitz_room(const kl_tau_windows *windows) {
-    return digit_count(windows) * sizeof(entry) + windows->tape.entries * sizeof(lanes_xs);
-}
+#define MOST_ODD_DIGITS 8
 
-static void start_rows(const kl_curve *c, lanes_xs *r, const affine *p, const kl_power *step) {
+typedef struct {
+    entry table[2 * MOST_ODD_DIGITS];
+    lanes X[MOST_ODD_DIGITS], Z[MOST_ODD_DIGITS];
+    lanes_xs sum;
+} koblitz_room;
+
+static void start_rows(const kl_curve *c, entry *r, const affine *p, const kl_power *step) {
     fe x, s;
     fe_copy(x, p->x);
     fe_xs_exchange_y_and_s(c, s, x, p->y);
     for (int lane = 0; lane < LANES; lane++) {
         if (lane > 0)
             fe_power(c, x, x, step), fe_power(c, s, s, step);
-        lanes_put(r->X, lane, x);
-        lanes_put(r->S, lane, s);
-    }
-    lanes_set_bit(r->Z, 1);
-    lanes_copy(r->T, r->X);
-}
-
-INLINE void take_signed(lanes_xs *r, const lanes_xs *points, kl_ref ref) {
-    *r = points[ref_index(ref)];
-    if (ref < 0)
-        lanes_xor(r->S, r->S, r->T);
-}
-
-NOINLINE void run_tape(const kl_curve *c, lanes_xs *points, const kl_table_tape *tape) {
-    for (const kl_table_step *step = tape->steps; step < tape->steps + tape->length; step++) {
-        if (step->op == KL_SHARE_INVERSION)
-            continue;
-        lanes_xs *r = &points[step->target], right;
-        take_signed(r, points, step->left);
-        if (step->op == KL_ENTRY_SUM) {
-            take_signed(&right, points, step->right);
-            lanes_xs_add(c, r, r, &right);
-        } else {
-            COUNT(frobenius, LANES);
-            lanes_sqr(c, r->X, r->X), lanes_sqr(c, r->S, r->S);
-            lanes_sqr(c, r->Z, r->Z), lanes_sqr(c, r->T, r->T);
-        }
+        lanes_put(r->x, lane, x);
+        lanes_put(r->s, lane, s);
     }
 }
 
-/* The odd digits' entries, with one inversion. Meanwhile each T holds the product of the Z so far.
- * False if one is infinity, as on a small curve it may be. */
-NOINLINE bool make_affine(const kl_curve *c, entry *table, lanes_xs *points, int count) {
-    lanes rest, inverse;
-    lanes_copy(table[0].x, points[0].X);
-    lanes_copy(table[0].s, points[0].S);
-    lanes_copy(points[1].T, points[1].Z);
-    for (int i = 2; i < count; i++)
-        lanes_mul(c, points[i].T, points[i - 1].T, points[i].Z);
-    if (lanes_are_zero(points[count - 1].T)[0])
-        return false;
-    lanes_invert(c, rest, points[count - 1].T);
-    for (int i = count - 1; i > 0; i--) {
-        lanes_copy(inverse, rest);
-        if (i > 1) {
-            lanes_mul(c, inverse, rest, points[i - 1].T);
-            lanes_mul(c, rest, rest, points[i].Z);
-        }
-        lanes_mul(c, table[2 * i].x, points[i].X, inverse);
-        lanes_sqr(c, inverse, inverse);
-        lanes_mul(c, table[2 * i].s, points[i].S, inverse);
+/* The odd digits are the powers of tau's conjugate, which takes x to x + 1/x, or (X : Z) to
+ * ((X + Z)^2 : X Z). Each Z divides the next, so one inversion gives every 1/x = Z^2 / (X Z), and
+ * those give the entries. No point of odd order has x = 0. */
+NOINLINE void fill_odd_digits(const kl_curve *c, koblitz_room *room,
+                              const kl_tau_windows *windows) {
+    const int maps = digit_count(windows) / 2 - 1;
+    lanes *const X = room->X, *const Z = room->Z, *const reciprocals = room->X, inverse, square;
+    entry point = room->table[0];
+    lanes_copy(X[0], point.x), lanes_set_bit(Z[0], 1), lanes_copy(Z[1], point.x);
+    for (int i = 1; i < maps; i++) {
+        lanes_add(X[i], X[i - 1], Z[i - 1]);
+        lanes_sqr(c, X[i], X[i]);
+        lanes_mul(c, Z[i + 1], X[i], Z[i]);
     }
-    return true;
+    lanes_invert(c, inverse, Z[maps]);
+    for (int i = maps - 1; i > 0; i--) {
+        lanes_sqr(c, square, Z[i]);
+        lanes_mul(c, square, square, inverse);
+        lanes_mul(c, inverse, inverse, X[i]);
+        lanes_copy(reciprocals[i], square);
+    }
+    lanes_copy(reciprocals[0], inverse);
+    for (int i = 0; i < maps; i++) { /* s' = s + s/x^2 + x + (a + 1) x' */
+        lanes_sqr(c, square, reciprocals[i]);
+        lanes_mul(c, square, square, point.s);
+        lanes_add(square, square, c->a.is_one ? point.x : reciprocals[i]);
+        lanes_add(point.s, point.s, square);
+        lanes_add(point.x, point.x, reciprocals[i]);
+        entry *const r = &room->table[ref_index(windows->conjugates[i])];
+        *r = point;
+        if (windows->conjugates[i] < 0)
+            lanes_xor(r->s, r->s, r->x);
+    }
 }
 
 static void fill_even_digits(const kl_curve *c, entry *table, const kl_tau_windows *windows) {
@@ -124,17 +112,15 @@ NOINLINE void horner_step(const kl_curve *c, lanes_xs *p, const addend *q, int w
     lanes_mul_add(c, p->S, XX, SS, ZZ, D);
 }
 
-/* False, before the scalar is read, if the point has no table. */
-static bool koblitz_product(const general *self, kl_point *r, const affine *p, const uint8_t *k,
-                            entry *table) {
+static void koblitz_product(const general *self, kl_point *r, const affine *p, const uint8_t *k,
+                            koblitz_room *room) {
     const kl_curve *c = self->head.curve;
     const kl_tau_windows *windows = self->windows;
     const int count = digit_count(windows), rounds = windows->rounds;
-    lanes_xs *points = (lanes_xs *)(table + count), *sum = points;
-    start_rows(c, points, p, windows->lane_step);
-    run_tape(c, points, &windows->tape);
-    if (!make_affine(c, table, points, count / 2))
-        return false;
+    entry *const table = room->table;
+    lanes_xs *const sum = &room->sum;
+    start_rows(c, table, p, windows->lane_step);
+    fill_odd_digits(c, room, windows);
     fill_even_digits(c, table, windows);
 
     int8_t digits[64 * WORDS / 3 + 8 + LANES];
@@ -142,14 +128,13 @@ static bool koblitz_product(const general *self, kl_point *r, const affine *p, c
     CHECK((size_t)rounds * LANES <= sizeof digits);
     kl_recode_secret(digits, rounds * LANES, windows, k);
     choose(&q, table, count, digits + rounds - 1, rounds);
-    sum_start(sum, &q);
+    lanes_xs_from_addend(sum, &q);
     for (int round = rounds - 2; round >= 0; round--) {
         choose(&q, table, count, digits + round, rounds);
         horner_step(c, sum, &q, windows->width);
     }
     lanes_mul(c, sum->T, sum->X, sum->Z);
     sum_finish(&self->inverter, r, sum);
-    return true;
 }
 
 #endif

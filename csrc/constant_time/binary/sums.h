@@ -45,12 +45,6 @@ typedef struct {
     lanes x, s;
 } entry;
 
-/* (X : S : Z : T), where Z is 1 in the lanes of the mask `finite`, and 0 in the others. */
-typedef struct {
-    lanes X, S, T;
-    slice finite;
-} addend;
-
 /* In each lane, the entry for its digit, which is digits[lane * stride]. Entry i is for i + 1, and
  * all are read. */
 NOINLINE void choose(addend *r, const entry *entries, int count, const int8_t *digits, int stride) {
@@ -64,56 +58,17 @@ NOINLINE void choose(addend *r, const entry *entries, int count, const int8_t *d
         lanes_xor_where(s, wanted, entries[e].s);
     }
     lanes_xor_where(s, negative, x);
-    r->finite = slice_mask_if_negative(-sizes);
-    lanes_copy(r->T, x);
-    x[0] |= ~r->finite & 1, s[0] |= ~r->finite & 1;
-    lanes_copy(r->X, x);
-    lanes_copy(r->S, s);
+    addend_set(r, x, s, slice_mask_if_negative(-sizes));
 }
 
-INLINE void sum_start(lanes_xs *r, const addend *q) {
-    lanes_copy(r->X, q->X);
-    lanes_copy(r->S, q->S);
-    lanes_copy(r->T, q->T);
-    lanes_set_bit(r->Z, 0);
-    r->Z[0] = q->finite & 1;
-}
-
-/* The product of a sum's Z and an addend's. */
-INLINE void times_z(lanes r, const lanes Z, const addend *q) {
-    EACH_LIMB(lanes, i) r[i] = Z[i] & q->finite;
-}
-
-INLINE void lanes_exchange(lanes r, const lanes a, int distance) {
-    EACH_LIMB(lanes, i) {
-        slice exchanged = {0};
-        UNROLLED for (int lane = 0; lane < LANES; lane++) exchanged[lane] = a[i][lane ^ distance];
-        r[i] = exchanged;
-    }
-}
-
-/* r = the sum of all the lanes of p, joined as a tree. */
+/* r = the sum of all the lanes of p. */
 NOINLINE void sum_finish(const inverter *inverter, kl_point *r, lanes_xs *p) {
     const kl_curve *c = inverter->curve;
-    UNROLLED for (int distance = LANES / 2; distance > 1; distance /= 2) {
-        lanes_xs other;
-        lanes_exchange(other.X, p->X, distance);
-        lanes_exchange(other.S, p->S, distance);
-        lanes_exchange(other.Z, p->Z, distance);
-        lanes_exchange(other.T, p->T, distance);
-        lanes_xs_add(c, p, p, &other);
-    }
-    fe_xs sum, last;
-    fe x, y, inverse;
-    xs_get(&sum, p, 0);
-    xs_get(&last, p, 1);
-    fe_xs_add(c, &sum, &sum, &last);
-    secret_invert(inverter, inverse, sum.Z);
-    fe_mul(c, x, sum.X, inverse);
-    fe_sqr(c, inverse, inverse);
-    fe_mul(c, y, sum.S, inverse);
-    fe_xs_exchange_y_and_s(c, y, x, y);
-    secret_store(c, r, x, y, fe_mask_if_zero(sum.Z));
+    fe X, S, Z, x, y, inverse;
+    lanes_xs_join(c, X, S, Z, p);
+    secret_invert(inverter, inverse, Z);
+    xs_to_affine(c, x, y, X, S, inverse);
+    secret_store(c, r, x, y, fe_mask_if_zero(Z));
 }
 
 #endif

@@ -8,12 +8,6 @@
 typedef long long limbs __attribute__((vector_size(8 * LANES), may_alias));
 typedef unsigned long long unsigned_limbs __attribute__((vector_size(8 * LANES)));
 
-#ifdef __clang__
-#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (limbs){__VA_ARGS__})
-#endif
-
 #ifdef KL_EMULATED_LANES
 #define WIDE
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from koblitz_lab._algebra.tau_digits import native_window, window_digits
+from koblitz_lab._algebra.tau_digits import conjugate_digits, window_digits
 from koblitz_lab._curves.kernels.binary import BinaryKernels
 from koblitz_lab._native.fastest import FastProducts
-from koblitz_lab._native.recoders import Modulus, NativeRecoder
+from koblitz_lab._native.recoders import Modulus, NativeRecoder, Window
 from koblitz_lab._native.schemes import Scheme
 from koblitz_lab._plans.multiples import kernel_table
 
@@ -19,8 +19,8 @@ class KoblitzKernels(BinaryKernels):
 
     def _products(self) -> FastProducts:
         m, lanes = self._m, self.engine.lanes
-        # The digits' sums are joined one at a time, so wide lanes favour fewer digits.
-        single_width = 5 if m > 142 * lanes else 4
+        # Each digit costs a map in every lane, so wide lanes favour fewer digits.
+        single_width = 5 if m > 110 * lanes else 4 if m > 36 * lanes else 3
         # Eight lanes would add faster than the cache could bring them a wider window's entries.
         batch_width = 6 if m > 300 and lanes < 8 else 5
         return FastProducts(
@@ -30,7 +30,8 @@ class KoblitzKernels(BinaryKernels):
         )
 
     def _scheme(self, width: int, *, aligned: bool, rows: int) -> Scheme:
-        window = native_window(width, self._mu, aligned=aligned)
-        recoder = NativeRecoder("tau", window, self.modulus)
-        tape = kernel_table(window_digits(width, self._mu, aligned=aligned))
+        mu = self._mu
+        digits = window_digits(width, mu, aligned=True) if aligned else conjugate_digits(width, mu)
+        window = Window([(z.a, z.b) for z in digits], mu=mu, width=width, aligned=aligned)
+        recoder, tape = NativeRecoder("tau", window, self.modulus), kernel_table(digits)
         return Scheme(self.engine, tape, recoder, rows=rows, row_length=-(-self._m // rows))

@@ -6,11 +6,10 @@ from itertools import product
 from math import ceil, sqrt
 
 from koblitz_lab._algebra.ring import ZTau, tau
-from koblitz_lab._algebra.tau_digits import window_digits
+from koblitz_lab._algebra.tau_digits import conjugate_digits
 from koblitz_lab._native.constant_time import TauWindows
 from koblitz_lab._native.engine import Engine
 from koblitz_lab._native.recoders import Modulus
-from koblitz_lab._plans.multiples import kernel_table
 
 # A remainder's norm is at most 4/7 of its modulus's, but for the rounding of the quotient.
 _REMAINDER_NORM = 0.572
@@ -21,24 +20,26 @@ def tau_windows(engine: Engine, m: int, delta: ZTau, modulus: Modulus) -> TauWin
     """`modulus` is δ, as the core reduces by it."""
     width = 5 if m > 170 * engine.lanes else 4
     digits, sources = aligned_digits(width, delta.mu)
+    residues = map(digits.index, conjugate_digits(width, delta.mu)[1:])
     return TauWindows(
         engine,
         modulus,
         [(digit.a, digit.b) for digit in digits],
         windows=most_windows(digits, sqrt(_REMAINDER_NORM * delta.norm())),
-        tape=kernel_table(window_digits(width, delta.mu)),
+        conjugates=[u if 2 * u < len(digits) else u - len(digits) for u in residues],
         sources=sources,
     )
 
 
 @cache
 def aligned_digits(width: int, mu: int) -> tuple[Sequence[ZTau], dict[int, int]]:
-    """A digit for each residue modulo τ^width. The odd ones are the τNAF's. An even one, u, is τ
-    times the digit `sources[u]`, so that it costs no addition.
+    """A digit for each residue modulo τ^width. None costs an addition: an odd one is a power of τ's
+    conjugate, and an even one, u, is τ times the digit `sources[u]`.
     """
     size, t = 2**width, tau(mu)
     modulus, digits, sources = t**width, {0: ZTau(0, 0, mu)}, {}
-    for u, digit in zip(range(1, size // 2, 2), window_digits(width, mu), strict=True):
+    for digit in conjugate_digits(width, mu):
+        u = next(u for u in range(1 - size // 2, size // 2, 2) if not (digit - u) % modulus)
         digits[-u], digits[u] = -digit, digit
     for u in sorted(range(2, size // 2 + 1, 2), key=lambda u: u & -u):
         fitting = [v for v, digit in digits.items() if not (t * digit - u) % modulus]
