@@ -35,10 +35,21 @@ def folded(layout: Layout, value: Polynomial, m: int) -> Polynomial:
     return layout.add(layout.truncate(value, 64 * words), layout.times(value, words, remainder))
 
 
+def shifted_down(layout: Layout, value: Polynomial, m: int) -> Polynomial:
+    """Likewise by shifts, for a trinomial: whole limbs need no shift to take them off."""
+    whole = layout.limb_bits * layout.limb_count(m)
+    while value.bits > whole and len(exponents(m)) == 2:
+        excess = layout.shift(value, -whole)
+        parts = (layout.shift(excess, whole - m + exponent) for exponent in exponents(m))
+        value = reduce(layout.add, parts, layout.truncate(value, whole))
+    return value
+
+
 def reduction(kind: type[Layout], m: int, *, by_products: bool) -> str:
     layout, name = kind(), kind.element
     value = layout.load("a", 2 * m - 1)
-    layout.store("r", reduced(layout, folded(layout, value, m) if by_products else value, m), m)
+    shorter = (folded if by_products else shifted_down)(layout, value, m)
+    layout.store("r", reduced(layout, shorter, m), m)
     return layout.body.function(f"{name}_polynomial_mod({FIELD}, {name} r, const {name}_product a)")
 
 
@@ -72,7 +83,7 @@ def square_by_halves(m: int) -> str:
             halves[target] = layout.add(halves[target], layout.shift(excess, power))
     layout.store("r", reduced(layout, layout.interleave(halves[0], halves[1], bits()), m), m)
     body = layout.body.function(f"lanes_square_by_halves({FIELD}, lanes r, const lanes a)")
-    unless = " && !defined(FOLD_SLICES_BY_PRODUCTS)" if folds(m) else ""
+    unless = " && LANES > 2" if folds(m) else ""  # two lanes are quicker to fold by products
     return f"#if defined(slice_interleave){unless}\n#define SQUARES_BY_HALVES\n{body}#endif\n"
 
 
@@ -82,9 +93,7 @@ def square_of_bit_slices(m: int) -> str:
     for place in reversed(range(m, 2 * m - 1)):
         for exponent in exponents(m):
             sums[place - m + exponent] ^= sums[place]
-    lines = (
-        f"    r[{j}] = {' ^ '.join(f'a[{i}]' for i in sorted(sums[j]))};\n" for j in range(m)
-    )
+    lines = (f"    r[{j}] = {' ^ '.join(f'a[{i}]' for i in sorted(sums[j]))};\n" for j in range(m))
     return f"NOINLINE void bit_slices_square(slice *restrict r, const slice *restrict a) {{\n{''.join(lines)}}}\n"
 
 

@@ -45,11 +45,15 @@ INLINE void F(reduce)(const kl_curve *c, ELEMENT r, const F(product) a) {
     CHECK(F(is_reduced)(c, r));
 }
 
-NOINLINE void F(mul)(const kl_curve *c, ELEMENT r, const ELEMENT a, const ELEMENT b) {
+INLINE void F(mul_inline)(const kl_curve *c, ELEMENT r, const ELEMENT a, const ELEMENT b) {
     F(product) product;
     COUNT(M, ELEMENTS);
     F(polynomial_mul)(c, product, a, b);
     F(reduce)(c, r, product);
+}
+
+NOINLINE void F(mul)(const kl_curve *c, ELEMENT r, const ELEMENT a, const ELEMENT b) {
+    F(mul_inline)(c, r, a, b);
 }
 
 /* r = a b + d e, with one reduction. */

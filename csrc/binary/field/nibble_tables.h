@@ -40,10 +40,9 @@ static void images_set(nibble_images *table, int bit, const fe image) {
         fe_xor((pair *)rows[weight + lower], (pair *)rows[lower], image);
 }
 
-NOINLINE void fe_by_table(const kl_curve *c, fe r, const fe a, const nibble_images *table) {
+INLINE void add_images(fe r, const uint8_t *bytes, int nibbles, const nibble_images *table) {
     power_row sums[2] = {0}; /* two, so that the additions overlap */
-    const uint8_t *bytes = (const uint8_t *)a;
-    UNROLLED_IF_NARROW for (int i = 0; i < nibble_count(c); i += 2) {
+    UNROLLED_IF_NARROW for (int i = 0; i < nibbles; i += 2) {
         const size_t byte = bytes[i / 2];
         EACH_LIMB(power_row, j) {
             sums[0][j] ^= table[i][byte & 15][j];
@@ -57,20 +56,55 @@ NOINLINE void fe_by_table(const kl_curve *c, fe r, const fe a, const nibble_imag
     }
 }
 
+NOINLINE void fe_by_table(const kl_curve *c, fe r, const fe a, const nibble_images *table) {
+    add_images(r, (const uint8_t *)a, nibble_count(c), table);
+}
+
 #ifndef POWERS_BY_MATRICES
 
-/* A kl_power is such a table, unless the back end has a better form. */
+/* A kl_power is such a table, unless the back end has a better form. A curve's several tables must
+ * share the second-level cache, so where products are cheap a long element is cut into pieces. The
+ * map keeps products: the image is the sum of the pieces' images times their weights. */
+#if defined(PAIR_MUL) && KL_DEGREE > 256
+#define PIECES 3
+#else
+#define PIECES 1
+#endif
+#define PIECE_BITS(c) (8 * CEIL_DIV(DEGREE(c), 8 * PIECES))
+
+struct kl_power {
+    fe weights[PIECES];
+    nibble_images images[] __attribute__((aligned(64)));
+};
 
 static kl_power *power_blank(const kl_curve *c) {
-    return (kl_power *)images_new(c);
+    const size_t bytes = sizeof(kl_power) + PIECE_BITS(c) / 4 * sizeof(nibble_images);
+    kl_power *power = allocate(bytes);
+    return power ? memset(power, 0, bytes) : NULL;
 }
 
-static void power_set(kl_power *power, int bit, const fe image) {
-    images_set((nibble_images *)power, bit, image);
+static void power_set(const kl_curve *c, kl_power *power, int bit, const fe image) {
+    if (bit < PIECE_BITS(c))
+        images_set(power->images, bit, image);
+    if (bit % PIECE_BITS(c) == 0)
+        fe_copy(power->weights[bit / PIECE_BITS(c)], image);
 }
 
-INLINE void power_apply(const kl_curve *c, fe r, const fe a, const kl_power *power) {
-    fe_by_table(c, r, a, (const nibble_images *)power);
+NOINLINE void power_apply(const kl_curve *c, fe r, const fe a, const kl_power *power) {
+    fe images[PIECES];
+    fe_product sum = {0}, product;
+    for (int i = 0; i < PIECES; i++) {
+        const uint8_t *piece = (const uint8_t *)a + i * PIECE_BITS(c) / 8;
+        add_images(images[i], piece, PIECE_BITS(c) / 4, power->images);
+    }
+    if (PIECES == 1)
+        return fe_copy(r, images[0]);
+    for (int i = 1; i < PIECES; i++) {
+        fe_mul_unreduced(c, product, images[i], power->weights[i]);
+        fe_product_add(sum, product);
+    }
+    fe_reduce(c, r, sum);
+    fe_xor(r, r, images[0]);
 }
 
 /* Lanes 2j and 2j + 1 get u and v, after j applications. It overwrites u and v. */

@@ -14,7 +14,7 @@ static kl_power *power_new(const kl_curve *c, int squarings) {
     fe_sqr_times(c, image_of_z, image_of_z, squarings);
     fe_set_bit(image, 1);
     for (int bit = 0; bit < DEGREE(c); bit++) {
-        power_set(power, bit, image);
+        power_set(c, power, bit, image);
         fe_mul(c, image, image, image_of_z);
     }
     return power;

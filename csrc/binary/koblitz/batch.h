@@ -10,8 +10,10 @@
 #include "koblitz/fixed.h"
 
 typedef int16_t lane_digits __attribute__((vector_size(2 * LANES), may_alias));
+typedef int32_t wider_digits __attribute__((vector_size(4 * LANES)));
 typedef int64_t signed_slice __attribute__((vector_size(8 * LANES)));
-typedef uint32_t halves __attribute__((vector_size(8 * LANES)));
+
+#define MOST_DIGITS 32
 
 typedef struct {
     const kl_curve *curve;
@@ -20,6 +22,7 @@ typedef struct {
     lanes_affine *sums;
     woven *tables;   /* (x, y), by entry and product */
     int16_t *digits; /* a kl_ref or a radix digit for each product, a stride for each window */
+    woven *by_digit[2 * MOST_DIGITS + 1]; /* the entry of each kl_ref; for zero, any will do */
 } batch;
 
 /* In one allocation: freeing several of this size makes the C library return their pages. */
@@ -28,11 +31,15 @@ static bool batch_open(batch *b, const kl_curve *c, size_t count, int entries, i
     const size_t points = entries * vectors * LANES,
                  digit_bytes = windows * stride * sizeof(int16_t);
     lanes_affine *sums = allocate(vectors * sizeof *sums + points * sizeof(woven) + digit_bytes);
-    *b = (batch){c, count, vectors, stride, entries, sums, NULL, NULL};
+    *b = (batch){c, count, vectors, stride, entries, .sums = sums};
     if (!sums)
         return false;
     b->tables = (woven *)(sums + vectors);
     b->digits = memset(b->tables + points, 0, digit_bytes);
+    for (int digit = 0; digit <= MIN(entries, MOST_DIGITS); digit++) {
+        b->by_digit[MOST_DIGITS - digit] = b->by_digit[MOST_DIGITS + digit] =
+            b->tables + MAX(digit - 1, 0) * vectors * LANES;
+    }
     memset(sums, 0, vectors * sizeof *sums);
     return true;
 }
@@ -50,25 +57,18 @@ INLINE woven *batch_entry(const batch *b, size_t v, int entry) {
     return b->tables + (entry * b->vectors + v) * LANES;
 }
 
-/* For a digit of zero, any point will do. */
 INLINE void choose_points(const batch *b, const pair *points[LANES], int window, size_t v) {
     const int16_t *refs = batch_digits(b, window, v);
-    const signed_slice digits = __builtin_convertvector(*(const lane_digits *)refs, signed_slice);
-    const signed_slice negative = digits < 0,
-                       entries = (digits ^ negative) - negative + (digits != 0);
-    slice places;
     UNROLLED for (int lane = 0; lane < LANES; lane++) {
-        places[lane] = lane * sizeof(woven);
+        points[lane] = b->by_digit[MOST_DIGITS + refs[lane]][v * LANES + lane];
     }
-    places += (uintptr_t)batch_entry(b, v, 0);
-    /* A block's tables are far below 4 GiB, and products of 32 bits are the cheaper. */
-    places += (slice)((halves)entries * (uint32_t)(b->vectors * LANES * sizeof(woven)));
-    memcpy(points, &places, sizeof places);
 }
 
 /* Negates the lanes whose digit is negative, and returns those whose digit is not zero. */
 INLINE slice apply_signs(const lanes x, lanes y, const int16_t *digits) {
-    const signed_slice wide = __builtin_convertvector(*(const lane_digits *)digits, signed_slice);
+    /* gcc widens a vector only to twice its size, and would take any more a lane at a time. */
+    const wider_digits wider = __builtin_convertvector(*(const lane_digits *)digits, wider_digits);
+    const signed_slice wide = __builtin_convertvector(wider, signed_slice);
     lanes_xor_where(y, (slice)(wide < 0), x);
     return (slice)(wide != 0);
 }

@@ -74,11 +74,6 @@ typedef struct {
     const diagonals *matrices[10]; /* by the bit of m - 1 that uses them, or NULL */
 } inverter;
 
-/* The length of the run of squarings at this bit of m - 1. */
-INLINE int run_at(const kl_curve *c, int bit) {
-    return (DEGREE(c) - 1) >> (bit + 1);
-}
-
 INLINE int matrix_count(const kl_curve *c) {
     const int longest_run_without =
         WORDS_IN_USE(c) * WORDS_IN_USE(c) * (DIAGONALS + 8) / DIAGONALS / 3 + 4;
@@ -100,26 +95,16 @@ static void inverter_start(inverter *self, const kl_curve *c, diagonals *room) {
     }
 }
 
+INLINE bool by_matrix(const kl_curve *c, fe value, const void *tables, int bit) {
+    const diagonals *matrix = ((const inverter *)tables)->matrices[bit];
+    if (matrix)
+        matrix_apply(c, value, value, matrix);
+    return matrix;
+}
+
 /* Zero gives zero. */
 static void secret_invert(const inverter *self, fe r, const fe a) {
-    const kl_curve *c = self->curve;
-    fe b, shifted;
-    COUNT(I, 1);
-    COUNT_INVERTING(true);
-    fe_copy(b, a);
-    for (int bit = 30 - __builtin_clz(DEGREE(c) - 1); bit >= 0; bit--) {
-        if (self->matrices[bit])
-            matrix_apply(c, shifted, b, self->matrices[bit]);
-        else
-            fe_sqr_times(c, shifted, b, run_at(c, bit));
-        fe_mul(c, b, b, shifted);
-        if ((DEGREE(c) - 1) >> bit & 1) {
-            fe_sqr(c, b, b);
-            fe_mul(c, b, b, a);
-        }
-    }
-    fe_sqr(c, r, b);
-    COUNT_INVERTING(false);
+    invert_by(self->curve, r, a, by_matrix, self);
 }
 
 #endif

@@ -7,6 +7,7 @@
 #define KL_CONSTANT_TIME_BINARY_KOBLITZ_H
 
 #include "constant_time/binary/sums.h"
+#include "group/block.h"
 #include "scratch.h"
 
 INLINE int digit_count(const kl_tau_windows *windows) {
@@ -87,9 +88,7 @@ static void fill_even_digits(const kl_curve *c, entry *table, const kl_tau_windo
 NOINLINE void horner_step(const kl_curve *c, lanes_xs *p, const addend *q, int width) {
     const bool a = c->a.is_one;
     lanes ZZ, XX, SS, D, E;
-    COUNT(frobenius, width * LANES);
-    lanes_sqr_times(c, p->X, p->X, width);
-    lanes_sqr_times(c, p->Z, p->Z, width);
+    lanes_frobenius(c, p->X, p->Z, width);
     lanes_sqr_times(c, p->S, p->S, width);
     COUNT(point_additions, LANES);
     times_z(ZZ, p->Z, q);

@@ -3,6 +3,9 @@
 #include "field/pclmul/pairs.h"
 
 #ifdef __VPCLMULQDQ__
+#if KL_DEGREE != 283 /* whose polynomial's tail has factors that save shifts */
+#define FOLD_SLICES_BY_PRODUCTS
+#endif
 #define SLICE_MUL(a, b, words) ((slice)_mm256_clmulepi64_epi128((__m256i)a, (__m256i)b, words))
 #else
 #define HALF_MUL(a, b, half, words)                                                                \

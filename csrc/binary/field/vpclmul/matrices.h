@@ -14,7 +14,7 @@ static kl_power *power_blank(UNUSED const kl_curve *c) {
     return power ? memset(power, 0, sizeof *power) : NULL;
 }
 
-static void power_set(kl_power *power, int bit, const fe image) {
+static void power_set(UNUSED const kl_curve *c, kl_power *power, int bit, const fe image) {
     uint8_t *blocks = (uint8_t *)power->blocks[bit / 8];
     for (int to = 0; to < KL_DEGREE; to++)
         blocks[to ^ 7] |= (WORD(image, to / 64) >> to % 64 & 1) << bit % 8;
