@@ -32,7 +32,9 @@ def steps(
 
 
 class Stepper(wiring.Component):
-    """Posts what `steps` gives."""
+    """Posts what `steps` gives. It never waits, since a conversion starts only when the mailbox has
+    room for it all; a handshake would be the converter's longest path.
+    """
 
     def __init__(self, buckets: Buckets, step: data.Layout, longest: int) -> None:
         self._buckets, self._longest = buckets, longest
@@ -53,12 +55,12 @@ class Stepper(wiring.Component):
             posted.symbol.eq(step),
             posted.end.eq(digit.end),
             self.output.valid.eq(self.input.valid & due),
-            self.input.ready.eq(self.output.ready | ~due),
+            self.input.ready.eq(1),
         ]
         with m.If(digit.end):
             m.d.comb += posted.symbol.exponent.eq(0)
 
-        taken = self.input.valid & self.input.ready
+        taken = self.input.valid
         entry = self._bucket(m, taken)
         with m.If(taken):
             with m.If(due):

@@ -25,8 +25,8 @@ FAMILIES = {
     "ecp5": "synth_ecp5 -nowidelut -nodsp",
 }
 
-# With wide multiplexers the multiplier takes more LUTs, but routes sooner.
-_FOR_ROUTING = "synth_ecp5 -nodsp"
+# Packed any closer, the multipliers leave their own wires no room, and a route may never end.
+_DENSITY = "0.6"
 
 # The ECP5 devices, by their LUTs. One that is over half full takes far longer to route.
 _DEVICES = {"25k": 24_288, "45k": 43_848, "85k": 83_640}
@@ -74,14 +74,15 @@ def route(processor: Processor | Peripheral, *, seed: int = 1) -> Routing:
     given = circuit_of(processor)
     options = ["--speed", "8", "--seed", str(integer_in(seed, "seed", 0, 2**31 - 1))]
     options += ["--package", "CABGA381", "--freq", "128", "--timing-allow-fail"]
-    circuit = given.on_pins()
+    options += ["--placer-heap-beta", _DENSITY]
+    circuit, script = given.on_pins(), FAMILIES["ecp5"]
 
     def place_and_route(folder: Path) -> Path:
         if warning := _warning(given.design):
             print(warning, file=sys.stderr)
         with progress(desc="synthesising", bar_format=PHASE_BAR, miniters=0, mininterval=1) as bar:
             watch = partial(follow, bar)
-            luts = _synthesised(folder, circuit, _FOR_ROUTING, watch).luts
+            luts = _synthesised(folder, circuit, script, watch).luts
             device = next((name for name, size in _DEVICES.items() if 2 * luts < size), "85k")
             files = ["--json", "netlist.json", "--report", "report.json"]
             yowasp("nextpnr-ecp5", [f"--{device}", *options, *files], folder, watch)
@@ -92,7 +93,7 @@ def route(processor: Processor | Peripheral, *, seed: int = 1) -> Routing:
         )
 
     versions = map(yowasp_version, ("yosys", "nextpnr-ecp5"))
-    result = cached("routing", [circuit, _FOR_ROUTING, *options, *versions], place_and_route)
+    result = cached("routing", [circuit, script, *options, *versions], place_and_route)
     return Routing(**json.loads(result.read_bytes()))
 
 
