@@ -25,9 +25,7 @@ def window_digits(width: int, mu: int, *, aligned: bool = False) -> tuple[ZTau, 
 
 
 def conjugate_digits(width: int, mu: int) -> list[ZTau]:
-    """The powers of τ's conjugate. They too cover the odd residues, and up to the width 6 every
-    expansion in them ends (Avanzi, Heuberger and Prodinger).
-    """
+    """The powers of τ's conjugate. For a width of 3 to 5, every element has an expansion in them."""
     return [tau(mu).conjugate() ** i for i in range(2 ** (width - 2))]
 
 

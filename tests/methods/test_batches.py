@@ -41,6 +41,17 @@ def test_batches_and_sums_equal_single_products(nist_koblitz, backend, count, rn
     assert list(kl.multiply_many(scalars, curve.G)) == [k * curve.G for k in scalars]
 
 
+@pytest.mark.parametrize("vectors", [21, 22, 32, 57])
+def test_batches_whose_frobenius_maps_are_made_in_bit_slices(nist_koblitz, backend, vectors, rng):
+    """A group has 32 vectors, and one of up to 21 keeps to plain squares."""
+    lanes = nist_koblitz.engine().lanes
+    if lanes == 8:
+        pytest.skip("eight lanes have no bit slices")
+    scalars, points = mixed_work(nist_koblitz, vectors * lanes, rng)
+    expected = [k * p for k, p in zip(scalars, points, strict=True)]
+    assert list(kl.multiply_many(scalars, points)) == expected
+
+
 def test_a_long_batch_agrees_with_openssl(nist_koblitz, backend, openssl, rng):
     curve, count = nist_koblitz, 1100 if backend.startswith(("vpclmul", "pclmul", "pmull")) else 70
     logarithms = [rng.randrange(curve.order) for _ in range(count)]

@@ -6,6 +6,7 @@ import pytest
 
 import koblitz_lab as kl
 from koblitz_lab._algebra.ring import ZTau, tau
+from koblitz_lab._algebra.tau_digits import conjugate_digits
 from koblitz_lab._curves.constant_time import multipliers
 from koblitz_lab._curves.kernels.tau_windows import aligned_digits, most_windows
 from koblitz_lab._native.backends import COUNTING, EMULATED, using_backend
@@ -165,6 +166,22 @@ def test_the_windows_hold_every_element_within_their_radius(width, mu):
     for z in [ZTau(a, b, mu) for a in range(-60, 61, 7) for b in range(-60, 61, 11)]:
         for _ in range(most_windows(digits, sqrt(z.norm()) + 1e-9)):
             z = (z - digits[(z.a + z.b * root) % 2**width]) // modulus
+        assert not z
+
+
+@pytest.mark.parametrize("mu", [-1, 1])
+@pytest.mark.parametrize("width", [3, 4, 5])
+def test_every_expansion_in_powers_of_the_conjugate_ends(width, mu):
+    """A step shortens any element above 3 in absolute value, so a cycle would be among these."""
+    t, digits = tau(mu), conjugate_digits(width, mu)
+    assert sqrt(digits[-1].norm()) / (sqrt(2**width) - 1) < 3
+    signed = [*digits, *(-digit for digit in digits)]
+    for z in [ZTau(a, b, mu) for a in range(-5, 6) for b in range(-4, 5)]:
+        for _ in range(12):
+            if z.a % 2:
+                (digit,) = [digit for digit in signed if not (z - digit) % t**width]
+                z -= digit
+            z //= t
         assert not z
 
 

@@ -1,12 +1,12 @@
 /* Repeated squaring of many elements. Once each register holds one bit of them all, a square needs
- * no shift and no spreading: bit_slices_square only adds registers. That pays for the two
- * transpositions from three squarings on. */
+ * no shift and no spreading: bit_slices_square only adds registers. The two transpositions cost
+ * about two plain squarings. */
 #ifndef KL_FIELD_BIT_SLICES_H
 #define KL_FIELD_BIT_SLICES_H
 
 #include "field/field.h"
 
-/* With eight lanes, GFNI makes plain squares cheap already. */
+/* Eight lanes keep to plain squares, which GFNI makes cheap. */
 #if !KL_DEGREE || LANES == 8 || defined(KL_COMPACT)
 #define SLICED_VECTORS 0
 #else
@@ -87,7 +87,7 @@ NOINLINE void lanes_square_many(slice *const vectors[SLICED_VECTORS], int times,
             ZIP(r, 1, uint8_t, 8)
             ZIP(r, 2, uint16_t, 4)
             ZIP(r, 4, uint32_t, 2)
-            static const int places[8] = {0, 1, 4, 5, 2, 3, 6, 7};
+            static const int places[8] = {0, 1, 4, 5, 2, 3, 6, 7}; /* as the zips left them */
             UNROLLED for (int i = 0; i < 8; i++) vectors[8 * group + places[i]][word] = r[i];
         }
     }

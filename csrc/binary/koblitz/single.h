@@ -3,7 +3,7 @@
  *   k P = sum of alpha(i) tau^i P = sum over the digits alpha of  alpha (sum of +-tau^i P).
  *
  * The images tau^i P are affine, so a Frobenius map costs 2S and no table needs an inversion. Digit
- * j is the j-th power of tau's conjugate (Avanzi, Heuberger and Prodinger), so the outer sum is
+ * j is the j-th power of tau's conjugate, a map that costs half an addition. So the outer sum is
  * Horner's rule, and each lane runs it on its share of the terms. The scheme has those digits, a
  * width of 3 to 5, and LANES/2 rows that together cover m digits. */
 #ifndef KL_KOBLITZ_SINGLE_H

@@ -39,10 +39,9 @@ static void split(const kl_scheme *scheme, split_scalar *r, const uint8_t *k) {
     r->count = 2, r->bytes = 8 * modulus->limbs;
     kl_reduce_scalar(remainder, modulus, k);
     for (int half = 0; half < 2; half++) {
-        const uint64_t sign = -(remainder[half][modulus->limbs - 1] >> 63);
-        uint64_t carry = r->negative[half] = sign;
+        r->negative[half] = take_sign(remainder[half], modulus->limbs);
         for (int i = 0; i < MIN(modulus->limbs, WORDS); i++)
-            r->halves[half][i] = word_add(remainder[half][i] ^ sign, 0, &carry);
+            r->halves[half][i] = remainder[half][i];
     }
 }
 

@@ -18,7 +18,7 @@ _SEARCHED_RADIUS = 8
 
 def tau_windows(engine: Engine, m: int, delta: ZTau, modulus: Modulus) -> TauWindows:
     """`modulus` is δ, as the core reduces by it."""
-    width = 5 if m > 170 * engine.lanes else 4
+    width = 5 if m > 100 * engine.lanes else 4
     digits, sources = aligned_digits(width, delta.mu)
     residues = map(digits.index, conjugate_digits(width, delta.mu)[1:])
     return TauWindows(
