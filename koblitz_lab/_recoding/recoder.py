@@ -2,14 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from koblitz_lab._algebra.bases import form
 from koblitz_lab._algebra.ring import ZTau, in_ring
+from koblitz_lab._algebra.tau_digits import MAX_WIDTH
+from koblitz_lab._checks import integer_in
 from koblitz_lab._curves.group import Curve
 from koblitz_lab._native.recoders import Modulus
 from koblitz_lab._plans.layout import Entry
 from koblitz_lab._plans.planner import Native, Recipe
+from koblitz_lab._plugins import settle
 from koblitz_lab._recoding.expansion import Expansion, Reduction
 from koblitz_lab._recoding.terms import Digit, Number, Term, parts, plain
 from koblitz_lab._recoding.transducer import Transducer
@@ -38,6 +42,22 @@ def in_turn(
     for recoder in recoders:
         yield recoder, values[start : start + recoder.scalars]
         start += recoder.scalars
+
+
+def checked_width(w: Any, least: int = 2, most: int = MAX_WIDTH) -> int:
+    return integer_in(w, "the window width w", least, most)
+
+
+@dataclass(frozen=True)
+class Windowed:
+    """The option `w`, for a recoder or a method."""
+
+    least_width: ClassVar[int] = 2
+
+    w: int = 4
+
+    def __post_init__(self) -> None:
+        settle(self, w=checked_width(self.w, self.least_width))
 
 
 @stored

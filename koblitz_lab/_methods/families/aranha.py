@@ -13,13 +13,13 @@ from koblitz_lab._native.systems import Coordinates
 from koblitz_lab._plans.planner import Native, Recipe
 from koblitz_lab._plugins import settle
 from koblitz_lab._recoding.families.tau_naf import WindowTauNaf
-from koblitz_lab._recoding.recoder import Setting
+from koblitz_lab._recoding.recoder import Setting, Windowed
 
 _MOST_ROWS = 64
 
 
 @dataclass(frozen=True)
-class Aranha(Method):
+class Aranha(Windowed, Method):
     """Algorithm 3: the width-w τNAF, folded into s rows by τ^⌊m/s⌋.
 
     An unknown point gets a table of width `w` for each product, by the affine scheme of section
@@ -36,11 +36,8 @@ class Aranha(Method):
     coordinates: Coordinates | None = None
 
     def __post_init__(self) -> None:
-        settle(
-            self,
-            w=integer_in(self.w, "the window width w", 2, MAX_WIDTH),
-            w_fixed=integer_in(self.w_fixed, "the window width w_fixed", 2, MAX_WIDTH),
-        )
+        super().__post_init__()
+        settle(self, w_fixed=integer_in(self.w_fixed, "the window width w_fixed", 2, MAX_WIDTH))
         if self.s is not None:
             settle(self, s=integer_in(self.s, "the interleaving factor s", 1, _MOST_ROWS))
 

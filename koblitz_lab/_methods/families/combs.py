@@ -22,7 +22,7 @@ from koblitz_lab._plans.combs import CombBlocks, CombColumns
 from koblitz_lab._plans.planner import Native, Recipe
 from koblitz_lab._plans.table import TABLES, table_for
 from koblitz_lab._plugins import settle
-from koblitz_lab._recoding.recoder import Setting, TauAdicRecoder
+from koblitz_lab._recoding.recoder import Setting, TauAdicRecoder, checked_width
 
 _MOST_POINTS = 2**16
 
@@ -106,7 +106,7 @@ class NafComb(Comb):
     v: int = field(default=4, kw_only=True)
 
     def __post_init__(self) -> None:
-        width = integer_in(self.w, "the window width w", 2, MAX_WIDTH)
+        width = checked_width(self.w)
         settle(self, w=width, v=integer_in(self.v, "v, the number of tables,", 1, _MOST_POINTS))
         if (points := self.v * width << width - 2) > _MOST_POINTS:
             raise ValueError(

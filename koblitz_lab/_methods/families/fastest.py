@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from koblitz_lab._algebra.tau_digits import MAX_WIDTH
-from koblitz_lab._checks import integer_in
 from koblitz_lab._curves.group import Curve, Point, Scalar
 from koblitz_lab._methods.batches import multiply_by_table
 from koblitz_lab._methods.blocks import Work
@@ -16,36 +14,20 @@ from koblitz_lab._methods.sums import FixedSum, fastest_sum_of
 from koblitz_lab._native.backends import on_each_backend
 from koblitz_lab._native.fastest import RadixTable
 from koblitz_lab._native.timing import product_timer
-from koblitz_lab._plugins import settle
-from koblitz_lab._recoding.recoder import Setting
+from koblitz_lab._recoding.recoder import Setting, Windowed
 
 
 @dataclass(frozen=True)
 class Fastest(Method):
-    """What `k * P` runs. Its precomputed table is a `SignedRadix`."""
+    """What `k * P` runs. Its precomputed table has a point for each digit in signed radix 2^w, in
+    every place; failing that, it is `comb-2`'s.
+    """
 
     name = "fastest"
+    w = 8
 
     def plan(self, curve: Curve, settings: Sequence[Setting]) -> Plan:
-        return _Kernels(self.name)
-
-    def table_label(self, point: Point) -> str:
-        return SignedRadix().table_label(point)
-
-
-@dataclass(frozen=True)
-class SignedRadix(Method):
-    """A point for each digit in signed radix 2^w, in every place; failing that, `comb-2`."""
-
-    name = "signed radix"
-
-    w: int = 8
-
-    def __post_init__(self) -> None:
-        settle(self, w=integer_in(self.w, "the window width w", 2, MAX_WIDTH))
-
-    def plan(self, curve: Curve, settings: Sequence[Setting]) -> Plan:
-        return _Kernels(self.name, self)
+        return _Kernels(self)
 
     def table_label(self, point: Point) -> str:
         return f"signed radix 2^{self.w}" if self._serves(point) else f"comb-2 (w={self.w})"
@@ -56,6 +38,15 @@ class SignedRadix(Method):
         except ValueError:  # there is no G
             return False
         return is_large and not point.is_infinity and point.surely_in_subgroup()
+
+
+@dataclass(frozen=True)
+class SignedRadix(Windowed, Fastest):
+    """The same, with that width as an option."""
+
+    name = "signed radix"
+
+    w: int = Fastest.w
 
 
 def fastest_sum(k: Scalar, P: Point, l: Scalar, Q: Point) -> Point:
@@ -80,9 +71,9 @@ class _Kernels(Plan):
         " other widths and do several operations at once, so compare them by time."
     )
 
-    def __init__(self, name: str, radix: SignedRadix = SignedRadix()) -> None:
-        super().__init__(name)
-        self._radix = radix
+    def __init__(self, method: Fastest) -> None:
+        super().__init__(method.name)
+        self._method = method
 
     def multiply(self, scalars: Scalars, points: Points) -> Point:
         if len(points) > 2:
@@ -95,9 +86,9 @@ class _Kernels(Plan):
             kept = FixedSum(self.name, points)
             kept.remark = self.remark
             return kept
-        if self._radix._serves(points[0]):
-            return _FromRadixTable(self.name, points[0], self._radix.w)
-        return plan_for(TwoTableComb(self._radix.w), points).keeping(points)
+        if self._method._serves(points[0]):
+            return _FromRadixTable(self.name, points[0], self._method.w)
+        return plan_for(TwoTableComb(self._method.w), points).keeping(points)
 
     def timers(self, trials: Sequence[Scalars], points: Points) -> Timers:
         kernels = points[0].curve.kernels()

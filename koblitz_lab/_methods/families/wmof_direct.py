@@ -9,13 +9,12 @@ from koblitz_lab._curves.group import Curve
 from koblitz_lab._methods.interface import Method, Plan, Points, Scalars, Timers
 from koblitz_lab._methods.taped import InCore
 from koblitz_lab._plans.planner import Recipe
-from koblitz_lab._plugins import settle
 from koblitz_lab._recoding.families.binary import WindowMof
-from koblitz_lab._recoding.recoder import Setting
+from koblitz_lab._recoding.recoder import Setting, Windowed
 
 
 @dataclass(frozen=True)
-class WindowMofDirect(Method):
+class WindowMofDirect(Windowed, Method):
     """Algorithm 3.2: affine points, and one direct 2^n2 (2^n1 R + γP) for each window.
 
     The zeros between windows are plain affine doublings, and each point of the table takes an
@@ -24,11 +23,10 @@ class WindowMofDirect(Method):
 
     name = "wmof-direct"
 
-    w: int = 4
     coordinates: str | None = None
 
     def __post_init__(self) -> None:
-        settle(self, w=WindowMof(self.w).w)
+        super().__post_init__()
         if self.coordinates is not None:
             one_of(self.coordinates, "system of coordinates for wmof-direct", ["affine"])
 

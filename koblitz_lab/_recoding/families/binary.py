@@ -3,15 +3,12 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 
-from koblitz_lab._algebra.tau_digits import MAX_WIDTH
-from koblitz_lab._checks import integer_in
 from koblitz_lab._native.recoders import NativeRecoder
 from koblitz_lab._plans.planner import Native
-from koblitz_lab._plugins import settle
 from koblitz_lab._recoding import machines
 from koblitz_lab._recoding.columns import BITS
 from koblitz_lab._recoding.expansion import Expansion
-from koblitz_lab._recoding.recoder import Recoder, Setting, expansion_from_core
+from koblitz_lab._recoding.recoder import Recoder, Setting, Windowed, expansion_from_core
 from koblitz_lab._recoding.transducer import Transducer
 
 
@@ -59,15 +56,10 @@ class Naf(IntegerRecoder):
 
 
 @dataclass(frozen=True)
-class WindowNaf(IntegerRecoder):
+class WindowNaf(Windowed, IntegerRecoder):
     """Odd digits below 2^(w−1) in size, with at most one of any w in a row nonzero."""
 
     name = "wnaf"
-
-    w: int = 4
-
-    def __post_init__(self) -> None:
-        settle(self, w=integer_in(self.w, "the window width w", 2, MAX_WIDTH))
 
     def native(self, setting: Setting) -> Native:
         return _windowed("wnaf", self.w)
@@ -90,15 +82,10 @@ class Mof(IntegerRecoder):
 
 
 @dataclass(frozen=True)
-class WindowMof(IntegerRecoder):
+class WindowMof(Windowed, IntegerRecoder):
     """Windows of width w over the MOF, from the high end. It has the wNAF's digits and weight."""
 
     name = "wmof"
-
-    w: int = 4
-
-    def __post_init__(self) -> None:
-        settle(self, w=integer_in(self.w, "the window width w", 2, MAX_WIDTH))
 
     def native(self, setting: Setting) -> Native:
         return _windowed("wmof", self.w)

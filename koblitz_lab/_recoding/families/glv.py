@@ -7,20 +7,17 @@ from typing import Any
 
 from koblitz_lab._algebra.lattice import lattice
 from koblitz_lab._algebra.ring import ZPhi
-from koblitz_lab._algebra.tau_digits import MAX_WIDTH
-from koblitz_lab._checks import integer_in
 from koblitz_lab._native.recoders import Modulus, NativeRecoder
 from koblitz_lab._plans.layout import TABULATING
 from koblitz_lab._plans.planner import Native
-from koblitz_lab._plugins import settle
 from koblitz_lab._recoding.expansion import Expansion, Reduction
 from koblitz_lab._recoding.families.binary import WindowNaf
-from koblitz_lab._recoding.recoder import Recoder, Setting
+from koblitz_lab._recoding.recoder import Recoder, Setting, Windowed
 from koblitz_lab._recoding.terms import Digit, as_terms
 
 
 @dataclass(frozen=True)
-class Glv(Recoder):
+class Glv(Windowed, Recoder):
     """k as a + bφ, where a and b have half its length, and each of them as a wNAF.
 
     The halves share their doublings, and the table of φP is the image of P's. Outside G's subgroup,
@@ -28,11 +25,6 @@ class Glv(Recoder):
     """
 
     name = "glv"
-
-    w: int = 4
-
-    def __post_init__(self) -> None:
-        settle(self, w=integer_in(self.w, "the window width w", 2, MAX_WIDTH))
 
     def check(self, setting: Setting) -> None:
         self._phi(setting).eigenvalue  # noqa: B018

@@ -6,22 +6,20 @@ from typing import Any
 
 from koblitz_lab._algebra.bases import HALVING
 from koblitz_lab._algebra.ring import ZTau, tau
-from koblitz_lab._algebra.tau_digits import MAX_WIDTH, native_window, window_digits, window_terms
-from koblitz_lab._checks import integer_in
+from koblitz_lab._algebra.tau_digits import native_window, window_digits, window_terms
 from koblitz_lab._native.recoders import NativeRecoder, Scaling
 from koblitz_lab._plans.buckets import HALVE_AND_ADD
 from koblitz_lab._plans.planner import Native
-from koblitz_lab._plugins import settle
 from koblitz_lab._recoding.expansion import Expansion, Reduction
 from koblitz_lab._recoding.families.binary import WindowNaf
 from koblitz_lab._recoding.families.tau_naf import TauNaf, WindowTauNaf
-from koblitz_lab._recoding.recoder import Recoder, Setting, TauAdicRecoder
+from koblitz_lab._recoding.recoder import Recoder, Setting, TauAdicRecoder, Windowed
 from koblitz_lab._recoding.terms import Digit, as_terms
 from koblitz_lab._recoding.transducer import Transducer
 
 
 @dataclass(frozen=True)
-class Halving(Recoder):
+class Halving(Windowed, Recoder):
     """Halve-and-add: the wNAF of 2^t k modulo G's order of t bits, read as powers of ½.
 
     Outside G's subgroup it is `wnaf`.
@@ -29,11 +27,6 @@ class Halving(Recoder):
 
     name = "halving"
     evaluations = (HALVE_AND_ADD, *Recoder.evaluations)
-
-    w: int = 4
-
-    def __post_init__(self) -> None:
-        settle(self, w=integer_in(self.w, "the window width w", 2, MAX_WIDTH))
 
     def check(self, setting: Setting) -> None:
         if setting.curve:

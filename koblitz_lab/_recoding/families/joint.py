@@ -10,7 +10,6 @@ from typing import Any, ClassVar
 
 from koblitz_lab._algebra.bases import canonical, units
 from koblitz_lab._algebra.ring import ZTau, tau
-from koblitz_lab._algebra.tau_digits import MAX_WIDTH
 from koblitz_lab._checks import integer, integer_in, listed
 from koblitz_lab._native.passes import Columns
 from koblitz_lab._plans.planner import Native
@@ -28,7 +27,7 @@ from koblitz_lab._recoding.columns import (
 from koblitz_lab._recoding.expansion import Expansion
 from koblitz_lab._recoding.families.binary import Binary, Naf, WindowNaf
 from koblitz_lab._recoding.passes import Compiled, compile_passes
-from koblitz_lab._recoding.recoder import Recoder, Setting, TauAdicRecoder
+from koblitz_lab._recoding.recoder import Recoder, Setting, TauAdicRecoder, checked_width
 from koblitz_lab._recoding.terms import MAX_DIGITS, as_terms
 from koblitz_lab._recoding.transducer import Transducer
 
@@ -214,12 +213,9 @@ class Interleave(Recoder):
     w: int | tuple[int, ...] = 3
 
     def __post_init__(self) -> None:
-        def width(w: Any) -> int:
-            return integer_in(w, "the window width w", 2, MAX_WIDTH)
-
         if not isinstance(self.w, Iterable):
-            settle(self, w=width(self.w))
-        elif len(widths := tuple(map(width, islice(self.w, MOST_JOINT_POINTS)))) < 2:
+            settle(self, w=checked_width(self.w))
+        elif len(widths := tuple(map(checked_width, islice(self.w, MOST_JOINT_POINTS)))) < 2:
             raise ValueError(
                 f"w must be one width, or one for each scalar, got {len(widths)} widths"
             )
@@ -289,7 +285,7 @@ class AdaptiveWindow(JointRecoder):
     def __post_init__(self) -> None:
         widths = range(2, _MAX_BLOCK + 1)
         if self.w is not None:
-            widths = range(w := integer_in(self.w, "the window width w", 2, _MAX_BLOCK), w + 1)
+            widths = range(w := checked_width(self.w, most=_MAX_BLOCK), w + 1)
         registers = None if self.registers is None else integer_in(self.registers, "registers", 4)
         if self.digits is None:
             width, stored = self._likeliest(registers or 5, widths)

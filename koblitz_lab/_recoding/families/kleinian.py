@@ -21,7 +21,7 @@ from koblitz_lab._recoding.kleinian import (
     checked_max_b,
     kleinian_expansion,
 )
-from koblitz_lab._recoding.recoder import Setting, TauAdicRecoder
+from koblitz_lab._recoding.recoder import Setting, TauAdicRecoder, checked_width
 from koblitz_lab._recoding.terms import Number
 
 _MOST_BITS_SEARCHED = 2**14
@@ -204,7 +204,7 @@ class DoubleBase(KleinianRecoder):
             self,
             max_b=checked_max_b(self.max_b),
             beam=integer_in(self.beam, "the beam", 1, _MOST_BEAM),
-            w=integer_in(self.w, "the window width w", 2, _MOST_WIDTH),
+            w=checked_width(self.w, most=_MOST_WIDTH),
         )
 
     def digits(self, mu: int) -> Sequence[Number]:

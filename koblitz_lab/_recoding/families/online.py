@@ -12,7 +12,7 @@ from koblitz_lab._recoding.adaptive import SINGLE_COLUMNS
 from koblitz_lab._recoding.columns import Pair
 from koblitz_lab._recoding.expansion import Expansion
 from koblitz_lab._recoding.families.joint import JointNaf
-from koblitz_lab._recoding.recoder import Recoder
+from koblitz_lab._recoding.recoder import Recoder, checked_width
 from koblitz_lab._recoding.terms import as_terms
 
 _MAX_BLOCK = 5
@@ -46,7 +46,7 @@ class AdaptiveOnline(Recoder):
     w: int = 3
 
     def __post_init__(self) -> None:
-        width = integer_in(self.w, "the window width w", 2, _MAX_BLOCK)
+        width = checked_width(self.w, most=_MAX_BLOCK)
         settle(self, registers=integer_in(self.registers, "registers", 4), w=width)
 
     def expand(self, k: Pair) -> Expansion:

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from koblitz_lab._algebra.tau_digits import MAX_WIDTH
-from koblitz_lab._checks import integer_in
 from koblitz_lab._native.recoders import NativeRecoder
 from koblitz_lab._plans.buckets import AFFINE_BUCKETS
 from koblitz_lab._plans.planner import Native
 from koblitz_lab._plugins import settle
 from koblitz_lab._recoding.families.binary import IntegerRecoder
-from koblitz_lab._recoding.recoder import Recoder, Setting
+from koblitz_lab._recoding.recoder import Recoder, Setting, checked_width
 from koblitz_lab._recoding.transducer import Move, Transducer
 
 # In products: a term's affine addition, and a bucket's two in the running sums, less one saved.
@@ -32,7 +31,7 @@ class Pippenger(IntegerRecoder):
 
     def __post_init__(self) -> None:
         if self.w is not None:
-            settle(self, w=integer_in(self.w, "the window width w", 2, MAX_WIDTH))
+            settle(self, w=checked_width(self.w))
 
     def dealt(self, scalars: int) -> Sequence[Recoder]:
         return [Pippenger(self._width(scalars))] * scalars

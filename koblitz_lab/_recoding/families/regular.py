@@ -12,13 +12,12 @@ from math import ceil, isqrt, log2, sqrt
 from typing import Any
 
 from koblitz_lab._algebra.ring import ZTau, tau
-from koblitz_lab._algebra.tau_digits import MAX_WIDTH, window_digits
-from koblitz_lab._checks import brief, integer_in
+from koblitz_lab._algebra.tau_digits import window_digits
+from koblitz_lab._checks import brief
 from koblitz_lab._native.recoders import NativeRecoder, Scaling, Window
 from koblitz_lab._plans.planner import Native
-from koblitz_lab._plugins import settle
 from koblitz_lab._recoding.expansion import Expansion, Reduction
-from koblitz_lab._recoding.recoder import Recoder, Setting, TauAdicRecoder
+from koblitz_lab._recoding.recoder import Recoder, Setting, TauAdicRecoder, Windowed
 from koblitz_lab._recoding.terms import Digit, Number, as_terms, plain
 
 _MOST_BITS = 2**14  # of a norm; the τ-adic division takes quadratic time
@@ -36,18 +35,13 @@ def _expansion(base: Number, last: Number, digits: Sequence[Number], spacing: in
 
 
 @dataclass(frozen=True)
-class Regular(Recoder):
+class Regular(Windowed, Recoder):
     """An odd digit below 2^(w−1) in size in every (w − 1)th place, after Joye and Tunstall.
 
     On a curve, k is first reduced to the least in size, and the length is that of the largest.
     """
 
     name = "regular"
-
-    w: int = 4
-
-    def __post_init__(self) -> None:
-        settle(self, w=integer_in(self.w, "the window width w", 2, MAX_WIDTH))
 
     def digit_set(self, setting: Setting) -> Sequence[Digit]:
         return [*range(1, 2 ** (self.w - 1), 2), 2]
@@ -82,18 +76,14 @@ class Regular(Recoder):
 
 
 @dataclass(frozen=True)
-class TauRegular(TauAdicRecoder):
+class TauRegular(Windowed, TauAdicRecoder):
     """A digit ±α_u of the width-w τNAF in every (w − 1)th place.
 
     The width 2 will not do, since with the digits ±1 alone some expansions never end.
     """
 
     name = "tau-regular"
-
-    w: int = 4
-
-    def __post_init__(self) -> None:
-        settle(self, w=integer_in(self.w, "the window width w", 3, MAX_WIDTH))
+    least_width = 3
 
     def digit_set(self, setting: Setting) -> Sequence[Digit]:
         return [*map(plain, window_digits(self.w, setting.mu)), tau(setting.mu)]
