@@ -53,7 +53,9 @@ def multiply_by_table(work: Work, table: RadixTable, threads: int = 1) -> PointA
     def fill(rows: CData, block: Block) -> None:
         table.multiply_many(rows, block.scalars, block.length)
 
-    return _filled(work, fill, work.blocks_for_table(_BLOCK, threads), threads)
+    assert work.curve
+    blocks = work.blocks_of_scalars(work.curve.order, _BLOCK, threads, below_period=True)
+    return _filled(work, fill, blocks, threads)
 
 
 def checked_threads(threads: Any) -> int:

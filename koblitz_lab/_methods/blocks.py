@@ -69,43 +69,32 @@ class Work:
         return tuple(_each(scalar, _take(iter(self._scalars), self.count), "scalar", 0)), points
 
     def blocks(self, most: int, threads: int) -> Iterator[Block]:
-        scalars, points = iter(self._scalars), iter(self._points)
-        for start, length in self._spans(most, threads):
-            yield self._convert(start, _take(scalars, length), points)
+        points = iter(self._points)
+        for start, ks in self._spans(most, threads):
+            yield self._convert(start, ks, points)
 
-    def blocks_of_scalars(self, period: int | None, most: int, threads: int) -> list[Block] | None:
-        """For points that a table has, and that the period takes to infinity. Without one, there
-        are none unless all the scalars fit.
+    def blocks_of_scalars(
+        self, period: int | None, most: int, threads: int, *, below_period: bool = False
+    ) -> Iterator[Block]:
+        """For points that a table has, and that the period takes to infinity. It reduces the
+        scalars if they do not fit, or must lie below it. Without one, that is an OverflowError.
         """
         assert self.curve
-        size, scalars, blocks = self.curve.kernels().scalar_bytes, iter(self._scalars), []
-        for start, length in self._spans(most, threads):
-            packed = pack_scalars(ks := _take(scalars, length), size)
-            if packed is None:
-                reduced = (k % period if period else k for k in _integers(ks, start))
+        size = self.curve.kernels().scalar_bytes
+        for start, ks in self._spans(most, threads):
+            packed = pack_scalars(ks, size)
+            if packed is None or (below_period and max(ks) >= period):
+                reduced = [k % period if period else k for k in _integers(ks, start)]
                 if (packed := pack_scalars(tuple(reduced), size)) is None:
-                    return None
-            blocks.append(Block(start, length, packed))
-        return blocks
+                    raise OverflowError("a scalar is negative or too long, and has no period")
+            yield Block(start, len(ks), packed)
 
-    def blocks_for_table(self, most: int, threads: int) -> Iterator[Block]:
-        """The scalars alone, modulo the order of G."""
-        assert self.curve
-        order, size = self.curve.order, self.curve.kernels().scalar_bytes
-        scalars = iter(self._scalars)
-        for start, length in self._spans(most, threads):
-            ks = _integers(_take(scalars, length), start)
-            if min(ks) < 0 or max(ks) >= order:
-                ks = [k % order for k in ks]
-            packed = pack_scalars(tuple(ks), size)
-            assert packed is not None
-            yield Block(start, length, packed)
-
-    def _spans(self, most: int, threads: int) -> Iterator[tuple[int, int]]:
+    def _spans(self, most: int, threads: int) -> Iterator[tuple[int, tuple[Any, ...]]]:
         """Blocks of even size that fill whole vectors, and enough of them for the threads."""
         parts = max(-(-self.count // most), threads)
-        size = 8 * max(-(-self.count // (8 * parts)), 1)
-        return ((start, min(size, self.count - start)) for start in range(0, self.count, size))
+        size, scalars = 8 * max(-(-self.count // (8 * parts)), 1), iter(self._scalars)
+        for start in range(0, self.count, size):
+            yield start, _take(scalars, min(size, self.count - start))
 
     def _convert(self, start: int, ks: tuple[Any, ...], source: Iterator[Point]) -> Block:
         assert self.curve

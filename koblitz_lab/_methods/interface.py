@@ -6,12 +6,14 @@ from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from koblitz_lab._curves.group import Curve, Point
+from koblitz_lab._methods.blocks import Work
 from koblitz_lab._methods.point_array import PointArray
 from koblitz_lab._native.counting import Cost, counting
 from koblitz_lab._native.tapes import Step, TableTape
 from koblitz_lab._native.timing import Timer, held_by, mean_timer
 from koblitz_lab._plans.layout import Entry
 from koblitz_lab._recoding.recoder import Recoder, Setting
+from koblitz_lab._recoding.registry import checked_scalar
 from koblitz_lab._stored import stored
 
 Scalars = Sequence[Any]  # one for each point
@@ -77,6 +79,12 @@ class Plan(ABC):
     @abstractmethod
     def multiply(self, scalars: Scalars, points: Points) -> Point:
         """The sum of each scalar times its point."""
+
+    def add_up(self, ks: Any, points: Sequence[Point], threads: int) -> Point:
+        """`multiply`, for scalars as a user gives them."""
+        if threads > 1:
+            raise ValueError("only the fastest method's table takes threads=")
+        return self.multiply(*Work(ks, points).checked(checked_scalar))
 
     def multiply_many(self, ks: Sequence[int], point: Point) -> PointArray:
         return PointArray._of(point.curve, (self.multiply((k,), (point,)) for k in ks))

@@ -8,7 +8,7 @@ from koblitz_lab._algebra.bases import form
 from koblitz_lab._checks import integer_in
 from koblitz_lab._curves.group import Point, Scalar, common_curve
 from koblitz_lab._methods.batches import checked_threads
-from koblitz_lab._methods.blocks import Work, checked_points, integers
+from koblitz_lab._methods.blocks import checked_points, integers
 from koblitz_lab._methods.families.fastest import SignedRadix
 from koblitz_lab._methods.interface import Method, Plan
 from koblitz_lab._methods.point_array import PointArray
@@ -27,18 +27,27 @@ from koblitz_lab._stored import stored
 
 
 @stored
-@dataclass(frozen=True, repr=False)
-class PointTable:
-    """Multiples of `point`. `kl.precompute` makes one, and threads may share it."""
+class _Table:
+    """It is pickled without its plan, which is built again when it is needed."""
 
-    point: Point
-    _label: str = field(compare=False)
-    _method: Method
+    _plan: Plan
 
     @property
     def points(self) -> int:
         """The number of points that are stored."""
         return self._plan.stored_points or 0
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_plan"}
+
+
+@dataclass(frozen=True, repr=False)
+class PointTable(_Table):
+    """Multiples of `point`. `kl.precompute` makes one, and threads may share it."""
+
+    point: Point
+    _label: str = field(compare=False)
+    _method: Method
 
     @property
     def nbytes(self) -> int:
@@ -62,17 +71,13 @@ class PointTable:
         size = f"{self.points:,} point{'s' * (self.points != 1)}, {self.nbytes:,} bytes"
         return f"<table for {self._label} on {self.point.curve.name}: {size}>"
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_plan"}
-
     @built_once
     def _plan(self) -> Plan:
         return plan_for(self._method, [self.point]).keeping((self.point,))
 
 
-@stored
 @dataclass(frozen=True, repr=False)
-class SumTable:
+class SumTable(_Table):
     """A table for sums over fixed points. `kl.precompute` makes one, and threads may share it."""
 
     _points: Sequence[Point]
@@ -81,30 +86,17 @@ class SumTable:
     _most_bytes: int
 
     @property
-    def points(self) -> int:
-        """The number of points that are stored."""
-        return self._plan.stored_points or 0
-
-    @property
     def nbytes(self) -> int:
         """Their size, which is at most the `max_bytes` of `precompute`."""
         return self._plan.table_bytes(self._points[0].curve)
 
     def multiply(self, ks: Iterable[Any], *, threads: int = 1) -> Point:
         """Σ kᵢPᵢ, for a scalar for each of the points."""
-        threads, plan = checked_threads(threads), self._plan
-        if isinstance(plan, FixedSum):
-            return plan.add_up(ks, threads)
-        if threads > 1:
-            raise ValueError("only the fastest method's table takes threads=")
-        return plan.multiply(*Work(ks, self._points).checked(checked_scalar))
+        return self._plan.add_up(ks, self._points, checked_threads(threads))
 
     def __repr__(self) -> str:
         sums = f"sums of {len(self._points):,} on {self._points[0].curve.name}"
         return f"<table for {self._label}, {sums}: {self.points:,} points, {self.nbytes:,} bytes>"
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_plan"}
 
     @built_once
     def _plan(self) -> Plan:

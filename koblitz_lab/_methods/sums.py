@@ -69,11 +69,13 @@ class FixedSum(Plan):
         return self._summands().nbytes
 
     def multiply(self, scalars: Scalars, points: Points) -> Point:
-        return self.add_up(scalars)
+        return self.add_up(scalars, self._points, 1)
 
-    def add_up(self, scalars: Any, threads: int = 1) -> Point:
-        work = Work(scalars, self._points)
-        if (blocks := work.blocks_of_scalars(self._period, _AT_ONCE, threads)) is None:
+    def add_up(self, ks: Any, points: Sequence[Point], threads: int) -> Point:
+        work = Work(ks, points)
+        try:
+            blocks = list(work.blocks_of_scalars(self._period, _AT_ONCE, threads))
+        except OverflowError:
             return fastest_sum_of(work, threads)  # where the points take the scalars' excess
         return _in_stages(self._work, self._summands(), iter(blocks), threads)
 
