@@ -10,10 +10,10 @@ from koblitz_lab._curves.group import Curve
 from koblitz_lab._methods.expanded import Expanded
 from koblitz_lab._methods.interface import Method, Plan
 from koblitz_lab._methods.taped import InCore
+from koblitz_lab._native.systems import system_of
 from koblitz_lab._plans.buckets import BUCKETS
 from koblitz_lab._plans.planner import Recipe
-from koblitz_lab._plans.table import table_for
-from koblitz_lab._recoding.recoder import Recoder, Setting, for_all, in_turn
+from koblitz_lab._recoding.recoder import Recoder, Setting, for_all
 from koblitz_lab._recoding.registry import setting_for
 
 
@@ -40,7 +40,7 @@ class RecoderMethod(Recipe, Method):
         return max([self.recoder.scalars, *(len(parts(d)) for d in (self.given_digits or ())[:1])])
 
     def check(self, curve: Curve, scalars: int) -> None:
-        table_for(self.table, curve.system(self.coordinates))
+        system_of(curve.system(self.coordinates)).table_for(self.table)
         if self.given_digits and (size := len(parts(self.given_digits[0]))) not in (1, scalars):
             raise ValueError(f"the digits of {self.name} are for {size} scalars, got {scalars}")
         for recoder in set(self.recoder.dealt(scalars)):
@@ -71,8 +71,8 @@ class RecoderMethod(Recipe, Method):
         settings = [told[setting] for setting in settings]
         in_python = Expanded(self.recoder, self, curve, settings)
         native = cache(lambda recoder, setting: recoder.native(setting))
-        shares = in_turn(self.recoder.dealt(len(settings)), settings)
-        natives = [native(recoder, for_all(own)) for recoder, own in shares]
+        dealt = self.recoder.dealt(len(settings))
+        natives = list(map(native, dealt, settings if len(dealt) > 1 else [for_all(settings)]))
         if not all(natives):
             return in_python
         return InCore.of(self.name, curve, self, natives, settings, in_python)

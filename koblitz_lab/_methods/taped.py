@@ -32,6 +32,8 @@ class Taped(Plan):
         )
 
     def tape(self, scalars: Scalars, points: Points) -> Tape | None:
+        if self.evaluator != Taped.evaluator:
+            return None  # a kernel, which has no main tape
         products = self.products(scalars, points)
         return Tape(
             [tuple(map(points[0].curve.wrap, p.points)) for p in products],
@@ -138,8 +140,6 @@ class InCore(Taped):
             recoding_timer(column[0].scheme.recoder, [product.k for product in column])
             for column in zip(*sums, strict=True)
         ]
-        whole, evaluation = (
-            sums_timer(sums, self.evaluator),
-            super().timers(trials, points).evaluation,
-        )
+        whole = sums_timer(sums, self.evaluator)
+        evaluation = super().timers(trials, points).evaluation
         return Timers(whole, "C", lambda: sum(timer() for timer in recodings), evaluation)

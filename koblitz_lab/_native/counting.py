@@ -1,7 +1,7 @@
 """Operation counts, from the counting build of the C core."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
 from string import ascii_lowercase, ascii_uppercase
@@ -104,11 +104,9 @@ def counting(*, trace: bool = False) -> Iterator[Cost]:
         yield cost
 
 
-@contextmanager
-def uncounted() -> Iterator[None]:
+def uncounted() -> AbstractContextManager[None]:
     """Leave a block out of the counts: a check, or the building of a cached table."""
-    with _charging(()):
-        yield
+    return _charging(())
 
 
 def is_counting() -> bool:

@@ -3,17 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from koblitz_lab._native.library import CData, check_memory, ffi, lib, owned
-from koblitz_lab._native.recoders import Modulus, Pair, Window
+from koblitz_lab._native.library import check_memory, ffi, lib, owned
+from koblitz_lab._native.recoders import Modulus, Pair, Window, read_terms, signed_limbs
 
 RawTerm = tuple[int, int, int, int]  # ±(i + 1) for plus or minus digit i, and three exponents
 
 _SPARE_BITS = 9  # with the sign
-
-
-def _read_terms(terms: CData, count: int) -> list[RawTerm]:
-    numbers = ffi.unpack(ffi.cast("int32_t *", terms), 4 * count)
-    return list(zip(numbers[::4], numbers[1::4], numbers[2::4], numbers[3::4], strict=True))
 
 
 class Expander:
@@ -25,13 +20,7 @@ class Expander:
         self._pointer = owned(getattr(lib, f"kl_{name}_new")(*raw))
 
     def expand(self, element: Pair) -> list[RawTerm]:
-        limbs = -(-(max(half.bit_length() for half in element) + _SPARE_BITS) // 64)
-        a, b = (
-            ffi.from_buffer(
-                "uint64_t[]", bytearray(half.to_bytes(8 * limbs, "little", signed=True))
-            )
-            for half in element
-        )
+        a, b, limbs = signed_limbs(element, _SPARE_BITS)
         terms = ffi.new("kl_kleinian_term[]", lib.kl_kleinian_capacity(limbs))
         progress, count = ffi.new("kl_progress *"), lib.KL_UNFINISHED
         try:
@@ -40,7 +29,7 @@ class Expander:
         finally:
             lib.kl_free(progress.state)
         check_memory(count >= 0)
-        return _read_terms(terms, count)
+        return read_terms(terms, count, 4)
 
     def weights(self, scalars: Sequence[int], modulus: Modulus) -> list[int]:
         """The number of terms of each scalar, once reduced, up to one that needs several calls."""
@@ -60,4 +49,4 @@ class Expander:
     def block(self, block: int) -> list[RawTerm]:
         """For `blocking`: the entry of its table."""
         terms = ffi.new("kl_kleinian_term[]", block.bit_count() + 1)
-        return _read_terms(terms, lib.kl_block_terms(terms, self._pointer, block))
+        return read_terms(terms, lib.kl_block_terms(terms, self._pointer, block), 4)

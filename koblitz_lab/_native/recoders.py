@@ -24,9 +24,17 @@ def _word_count(bits: int) -> int:
     return -(-bits // 64)
 
 
-def _read_terms(terms: CData, count: int) -> list[RawTerm]:
-    numbers = ffi.unpack(ffi.cast("int32_t *", terms), 2 * count)
-    return list(zip(numbers[::2], numbers[1::2], strict=True))
+def read_terms(terms: CData, count: int, size: int) -> list[Any]:
+    """Terms from the core, as tuples of so many integers."""
+    numbers = ffi.unpack(ffi.cast("int32_t *", terms), size * count)
+    return list(zip(*[numbers[i::size] for i in range(size)], strict=True))
+
+
+def signed_limbs(element: Pair, spare_bits: int) -> tuple[CData, CData, int]:
+    """Both halves in two's complement, for the core to overwrite, and the words in each."""
+    limbs = _word_count(max(map(int.bit_length, element)) + spare_bits)
+    a, b = (bytearray(half.to_bytes(8 * limbs, "little", signed=True)) for half in element)
+    return ffi.from_buffer("uint64_t[]", a), ffi.from_buffer("uint64_t[]", b), limbs
 
 
 class ChainCosts:
@@ -59,7 +67,7 @@ def least_chain(k: int) -> list[tuple[int, int, int]]:
     terms = ffi.new("kl_chain_term[]", 8 * size + 1)
     count = lib.kl_least_chain(terms, k.to_bytes(size, "little"), size)
     check_memory(count >= 0)
-    return [(term.digit, term.twos, term.threes) for term in terms[0:count]]
+    return read_terms(terms, count, 3)
 
 
 class Window:
@@ -75,15 +83,9 @@ class Window:
 
     def recode(self, element: Pair) -> list[RawTerm]:
         """The terms of an element of any size, unreduced."""
-        limbs = _word_count(max(half.bit_length() for half in element) + 1)
-        a, b = (
-            ffi.from_buffer(
-                "uint64_t[]", bytearray(half.to_bytes(8 * limbs, "little", signed=True))
-            )
-            for half in element
-        )
+        a, b, limbs = signed_limbs(element, 1)
         terms = ffi.new("kl_term[]", lib.kl_term_capacity(ffi.NULL, 16 * limbs))
-        return _read_terms(terms, lib.kl_recode_element(terms, self.pointer, a, b, limbs))
+        return read_terms(terms, lib.kl_recode_element(terms, self.pointer, a, b, limbs), 2)
 
 
 class Modulus:

@@ -14,9 +14,9 @@ class Runner:
     entry_elements = 2  # in an affine point that a table stores
     adds_any_two = True  # and not just an affine point to another
     has_the_cores_law = True  # and not that of another shape
-    is_for_a_ladder = False
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, is_for_a_ladder: bool = False) -> None:
+        self.is_for_a_ladder = is_for_a_ladder
         self.code, self.is_affine = code_of(name), name == "affine"
         self.takes_affine_buckets = name != "lambda"  # whose entries are not (x, y)
         # In a point that a table holds, with what additions keep of it.
@@ -32,13 +32,7 @@ class Runner:
         """Refuse an operation that the system lacks."""
 
 
-class TunedLadder(Runner):
-    """The binary engines' own."""
-
-    is_for_a_ladder = True
-
-
-TUNED_LADDER = TunedLadder("affine")
+TUNED_LADDER = Runner("affine", is_for_a_ladder=True)  # the binary engines' own
 
 Coordinates = str | Runner  # a compiled system goes by its name
 

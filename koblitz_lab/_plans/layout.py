@@ -136,10 +136,8 @@ class Tables(NamedTuple):
         """As the core takes them. A KeyError tells of one that the table lacks."""
         first, *further = columns.places
         pairs = [0] * (2 * len(first))
-        pairs[::2], pairs[1::2] = (
-            first,
-            map(self.refs.__getitem__, columns.keys(rows=self.has_rows)),
-        )
+        pairs[::2] = first
+        pairs[1::2] = map(self.refs.__getitem__, columns.keys(rows=self.has_rows))
         return Terms(array("i", pairs), array("i", chain(*further)))
 
 

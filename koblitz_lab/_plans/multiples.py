@@ -12,9 +12,8 @@ MAX_DIGIT_BITS = 4096  # every multiple on the way is kept, so memory grows with
 
 # A digit is sought as τ^i α ± β, with β among this many of the smallest digits.
 _SMALL_DIGITS = 8
-_ADDENDS_TRIED = (
-    32  # an odd integer is sought as the sum of a known one and one of the first so many
-)
+# An odd integer is sought as the sum of a known one and one of the first so many.
+_ADDENDS_TRIED = 32
 
 
 def multiples(

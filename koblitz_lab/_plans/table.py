@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from koblitz_lab._native.systems import Coordinates, system_of
 from koblitz_lab._native.tapes import Op, TableOp, TableStep, TableTape
 from koblitz_lab._stored import stored
 
@@ -15,11 +14,6 @@ TABLES = ("shared", "layered", "affine", "projective")
 
 # An inversion costs about what this many sums cost extra by being projective, and made affine.
 _SUMS_FOR_AN_INVERSION = 4
-
-
-def table_for(table: str, coordinates: Coordinates) -> str:
-    """The plan that stands for `table` in that system."""
-    return system_of(coordinates).table_for(table)
 
 
 @stored

@@ -59,7 +59,7 @@ class Carries:
 
     def shortest(self) -> dict[Vector, list[int]]:
         """The lightest row of digits for each value that can be left above the scalars' top."""
-        tops = list(product(radix(self.base).tops, repeat=self._arity))
+        tops = list(product(radix(self.base).tops, repeat=len(self.digits[0])))
         seeds = [_plus(carry, top) for top in tops for carry in self.values]
         values, edges = self._closure(list(dict.fromkeys(seeds)), lambda value: [value])
         best: dict[int, tuple[int, int, list[int]]] = {0: (0, 0, [])}  # weight, length, digits
@@ -77,10 +77,6 @@ class Carries:
             if i not in best:
                 raise _cannot_represent(value, "no expansion of it ever ends")
         return {value: best[i][2] for i, value in enumerate(values)}
-
-    @property
-    def _arity(self) -> int:
-        return len(self.digits[0])
 
     def _closure(
         self, seeds: list[Vector], inputs: Callable[[Vector], list[Vector]]
@@ -128,7 +124,7 @@ class LeastWeight:
 
     def row(self, scalars: Vector) -> list[Vector]:
         """The digits, low end first."""
-        graph, top = self.carries, top_of(scalars)
+        graph, top = self.carries, tuple(map(radix(self.carries.base).top, scalars))
         symbols = graph.symbols_of(scalars)
         costs = [self.top_costs(top)]
         for symbol in reversed(symbols[1:]):
@@ -157,11 +153,6 @@ class LeastWeight:
                     costs[:, reading] = graph.advance(costs[:, reading], symbol)
             found += costs[0].tolist()
         return found
-
-
-def top_of(scalars: Vector) -> Vector:
-    """What stands above the scalars' unsigned digits."""
-    return tuple(-1 if isinstance(k, int) and k < 0 else 0 for k in scalars)
 
 
 def _plus(left: Vector, right: Vector) -> Vector:

@@ -176,11 +176,11 @@ class Expansion:
 
     @classmethod
     def _trusted(
-        cls, bases: tuple[Any, ...], terms: Iterable[Term], arity: int | None = None
+        cls, bases: tuple[Any, ...], terms: Iterable[tuple[Any, Any]], arity: int | None = None
     ) -> Self:
         """From a built-in recoder, whose terms are nonzero and in order."""
         expansion = object.__new__(cls)
-        expansion._fill(bases, terms, arity)
+        expansion._fill(bases, as_terms(terms), arity)
         return expansion
 
     def _labelled(self, name: str, reduction: Reduction | None) -> Self:

@@ -10,7 +10,7 @@ from koblitz_lab._algebra.tau_digits import MAX_WIDTH, native_window
 from koblitz_lab._checks import integer, integer_in
 from koblitz_lab._native.kleinian import Expander, RawTerm
 from koblitz_lab._recoding.expansion import Expansion
-from koblitz_lab._recoding.terms import Number, Term
+from koblitz_lab._recoding.terms import Number
 from koblitz_lab._stored import stored
 
 MAX_B = 16
@@ -28,10 +28,10 @@ def kleinian_expansion(
 ) -> Expansion:
     """The expansion for terms from the core, in the first two or three of those bases."""
     terms = [
-        Term(digits[ref - 1] if ref > 0 else -digits[-ref - 1], tuple(exponents[:bases]))
+        (digits[ref - 1] if ref > 0 else -digits[-ref - 1], tuple(exponents[:bases]))
         for ref, *exponents in raw_terms
     ]
-    terms.sort(key=lambda term: term.exponents[::-1])
+    terms.sort(key=lambda term: term[1][::-1])
     return Expansion._trusted(kleinian_bases(mu)[:bases], terms)
 
 

@@ -83,10 +83,8 @@ class LookAhead:
             if np.isinf(ahead[tuple(self._reach)]):
                 raise self._too_short()
             payable = np.isfinite(ahead)
-            before, gain = (
-                gain,
-                np.subtract(ahead, outlook, where=payable, out=np.ones(self._shape)),
-            )
+            before = gain
+            gain = np.subtract(ahead, outlook, where=payable, out=np.ones(self._shape))
             outlook = (outlook + ahead) / 2
             outlook -= outlook[tuple(self._reach)]
             if np.abs(gain - before).max() < _TOLERANCE:

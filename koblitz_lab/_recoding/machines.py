@@ -7,7 +7,7 @@ from typing import Any
 from koblitz_lab._algebra.bases import form, units
 from koblitz_lab._algebra.ring import tau
 from koblitz_lab._algebra.tau_digits import window_digits
-from koblitz_lab._recoding.columns import BITS, Together, columns_of
+from koblitz_lab._recoding.columns import BITS, Together
 from koblitz_lab._recoding.radix import radix
 from koblitz_lab._recoding.terms import Number, parts
 from koblitz_lab._recoding.transducer import Move, Transducer
@@ -141,10 +141,6 @@ def window_tau_naf(width: int, mu: int) -> Transducer:
         return alphas[u // 2] if u > 0 else -alphas[-u // 2]  # type: ignore[no-any-return]
 
     return from_rule(rule, tau(mu), BITS)
-
-
-def interleaved(widths: Sequence[int]) -> Transducer:
-    return from_rule(side_by_side(widths, apart=True), 2, columns_of(BITS, len(widths)))
 
 
 def mutual_opposite_form() -> Transducer:

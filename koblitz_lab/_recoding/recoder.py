@@ -1,7 +1,7 @@
 """What a recoder is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -15,7 +15,7 @@ from koblitz_lab._plans.layout import Entry
 from koblitz_lab._plans.planner import Native, Recipe
 from koblitz_lab._plugins import settle
 from koblitz_lab._recoding.expansion import Expansion, Reduction
-from koblitz_lab._recoding.terms import Digit, Number, Term, parts, plain
+from koblitz_lab._recoding.terms import Digit, Number, parts, plain
 from koblitz_lab._recoding.transducer import Transducer
 from koblitz_lab._stored import stored
 
@@ -32,16 +32,6 @@ class Setting(NamedTuple):
 
 def for_all(settings: Sequence[Setting]) -> Setting:
     return settings[0]._replace(in_subgroup=all(setting.in_subgroup for setting in settings))
-
-
-def in_turn(
-    recoders: Sequence["Recoder"], values: Sequence[Any]
-) -> Iterator[tuple["Recoder", Any]]:
-    """Each recoder with its share of the values, of which each scalar has one."""
-    start = 0
-    for recoder in recoders:
-        yield recoder, values[start : start + recoder.scalars]
-        start += recoder.scalars
 
 
 def checked_width(w: Any, least: int = 2, most: int = MAX_WIDTH) -> int:
@@ -70,10 +60,7 @@ class Recoder(ABC):
     weighs_the_product = False  # True if its digits depend on the rest of the method
     evaluation: ClassVar[str | None] = None  # its method's default, if it has its own
     evaluations: ClassVar[tuple[str, ...]] = ("interleaved", "rows", "chain")
-
-    takes_digits: ClassVar[bool] = (
-        True  # False if `digits=` could only add some that it never writes
-    )
+    takes_digits = True  # False if `digits=` could only add some that it never writes
 
     @abstractmethod
     def expand(self, k: Any) -> Expansion:
@@ -194,4 +181,4 @@ def expansion_from_core(
         value = plain(digits[abs(ref) - 1])
         return value if ref > 0 else -value
 
-    return Expansion._trusted((base,), [Term(digit(ref), (exponent,)) for exponent, ref in terms])
+    return Expansion._trusted((base,), [(digit(ref), (exponent,)) for exponent, ref in terms])

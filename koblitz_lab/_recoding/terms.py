@@ -14,23 +14,7 @@ from koblitz_lab._algebra.ring import Quadratic, ZTau
 from koblitz_lab._checks import integer, listed, shown
 from koblitz_lab._stored import stored
 
-__all__ = [
-    "MAX_DIGITS",
-    "MAX_JOINT_SCALARS",
-    "Digit",
-    "Number",
-    "Quotient",
-    "Term",
-    "as_terms",
-    "checked_base",
-    "checked_digits",
-    "multiplier",
-    "number",
-    "parts",
-    "plain",
-    "ratio",
-    "total",
-]
+__all__ = ["Digit", "Number", "parts"]  # passed on, besides all that is defined here
 
 MAX_DIGIT = 2**17
 MAX_DIGITS = 2**18

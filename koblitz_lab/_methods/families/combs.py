@@ -17,10 +17,10 @@ from koblitz_lab._curves.group import Curve
 from koblitz_lab._methods.interface import Method
 from koblitz_lab._methods.taped import InCore
 from koblitz_lab._native.recoders import NativeRecoder
-from koblitz_lab._native.systems import Coordinates
+from koblitz_lab._native.systems import Coordinates, system_of
 from koblitz_lab._plans.combs import CombBlocks, CombColumns
 from koblitz_lab._plans.planner import Native, Recipe
-from koblitz_lab._plans.table import TABLES, table_for
+from koblitz_lab._plans.table import TABLES
 from koblitz_lab._plugins import settle
 from koblitz_lab._recoding.recoder import Setting, TauAdicRecoder, checked_width
 
@@ -50,7 +50,7 @@ class Comb(Method):
     def check(self, curve: Curve, scalars: int) -> None:
         if self.asks_for_subgroup:
             curve.koblitz(f"{self.name}, being τ-adic,")
-        table_for(self.table, curve.system(self.coordinates))
+        system_of(curve.system(self.coordinates)).table_for(self.table)
 
     def plan(self, curve: Curve, settings: Sequence[Setting]) -> InCore:
         recipe = Recipe(coordinates=self.coordinates, table=self.table)

@@ -50,9 +50,6 @@ class _Ladders(InCore):
     def keeping(self, points: Points) -> "_Ladders":
         return Plan.keeping(self, points)  # type: ignore[return-value]
 
-    def tape(self, scalars: Scalars, points: Points) -> None:
-        return None
-
     def count(self, scalars: Scalars, points: Points) -> Counted:
         return Plan.count(self, scalars, points)
 

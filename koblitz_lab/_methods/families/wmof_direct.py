@@ -45,9 +45,6 @@ class _Direct(InCore):
 
     evaluator = "multiply_direct"
 
-    def tape(self, scalars: Scalars, points: Points) -> None:
-        return None
-
     def timers(self, trials: Sequence[Scalars], points: Points) -> Timers:
         return super().timers(trials, points)._replace(recoding=None, evaluation=None)
 

@@ -7,7 +7,6 @@ from koblitz_lab._checks import brief
 from koblitz_lab._native.recoders import least_chain
 from koblitz_lab._recoding.expansion import Expansion
 from koblitz_lab._recoding.recoder import Recoder, Setting
-from koblitz_lab._recoding.terms import Term
 
 _MOST_BITS = 2**13
 
@@ -32,7 +31,7 @@ class DoubleBaseChain(Recoder):
         if k.bit_length() > _MOST_BITS:
             raise ValueError(f"the limit for {self.name} is {_MOST_BITS} bits, got {brief(k)}")
         sign = -1 if k < 0 else 1
-        terms = [Term(sign * digit, (a, b)) for digit, a, b in least_chain(abs(k))]
+        terms = [(sign * digit, (a, b)) for digit, a, b in least_chain(abs(k))]
         return Expansion._trusted((2, 3), terms)
 
 

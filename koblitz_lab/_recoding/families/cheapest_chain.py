@@ -18,7 +18,7 @@ from koblitz_lab._plans.planner import Recipe, products_of
 from koblitz_lab._plugins import settle
 from koblitz_lab._recoding.expansion import Expansion
 from koblitz_lab._recoding.recoder import Recoder, Setting
-from koblitz_lab._recoding.terms import Term, checked_digits
+from koblitz_lab._recoding.terms import checked_digits
 
 _LARGEST_DIGIT = 255
 _MOST_STATES = 2**25  # of the search, which takes six bytes for each
@@ -72,7 +72,7 @@ class CheapestChain(Recoder):
                 f" got {brief(k)}"
             )
         costs = curve.cached(_measured, self, setting.recipe or Recipe())
-        terms = [Term(digit, (a, b)) for digit, a, b in costs.cheapest_chain(k)]
+        terms = [(digit, (a, b)) for digit, a, b in costs.cheapest_chain(k)]
         return Expansion._trusted((2, 3), terms)._labelled(self.name, None)
 
     def expand(self, k: int) -> Expansion:

@@ -13,7 +13,7 @@ from koblitz_lab._plans.planner import Native
 from koblitz_lab._recoding.expansion import Expansion, Reduction
 from koblitz_lab._recoding.families.binary import WindowNaf
 from koblitz_lab._recoding.recoder import Recoder, Setting, Windowed
-from koblitz_lab._recoding.terms import Digit, as_terms
+from koblitz_lab._recoding.terms import Digit
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Glv(Windowed, Recoder):
             for row, half in enumerate((k.a, k.b))
             for exponent, ref in recoder.recode(half)
         ]
-        return Expansion._trusted((2, k.ring(0, 1)), as_terms(terms))
+        return Expansion._trusted((2, k.ring(0, 1)), terms)
 
     def _phi(self, setting: Setting) -> ZPhi:
         if not setting.curve:

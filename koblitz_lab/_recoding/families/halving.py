@@ -1,6 +1,5 @@
 """Recoders that halve. Outside G's subgroup, where there is no halving, they do without."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +13,6 @@ from koblitz_lab._recoding.expansion import Expansion, Reduction
 from koblitz_lab._recoding.families.binary import WindowNaf
 from koblitz_lab._recoding.families.tau_naf import TauNaf, WindowTauNaf
 from koblitz_lab._recoding.recoder import Recoder, Setting, TauAdicRecoder, Windowed
-from koblitz_lab._recoding.terms import Digit, as_terms
 from koblitz_lab._recoding.transducer import Transducer
 
 
@@ -32,9 +30,6 @@ class Halving(Windowed, Recoder):
         if setting.curve:
             setting.curve.require(HALVING)
             self._order(setting)
-
-    def digit_set(self, setting: Setting) -> Sequence[Digit]:
-        return WindowNaf(self.w).native(setting).digits
 
     def native(self, setting: Setting) -> Native | None:
         doubling = WindowNaf(self.w).native(setting)
@@ -62,7 +57,7 @@ class Halving(Windowed, Recoder):
             for exponent, ref in reversed(recoder.recode((k % order << top) % order))
         ]
         assert setting.curve
-        expansion = Expansion._trusted((HALVING.eigenvalue,), as_terms(terms))
+        expansion = Expansion._trusted((HALVING.eigenvalue,), terms)
         return expansion._labelled(self.name, Reduction(setting.curve, (k != 0,)))
 
     def expand(self, k: int) -> Expansion:
@@ -114,7 +109,7 @@ class TauHalving(TauAdicRecoder):
         found = window_terms(k * base.conjugate(), 3)
         whole = [(sign * ref // 2, (exponent, 0)) for exponent, ref in found if abs(ref) == 2]
         halved = [(ref, (exponent + 1, 1)) for exponent, ref in found if abs(ref) == 1]
-        return Expansion._trusted((base, HALVING.eigenvalue), as_terms(whole + halved))
+        return Expansion._trusted((base, HALVING.eigenvalue), whole + halved)
 
 
 def _conjugates_sign(mu: int) -> int:

@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, reduce
 from itertools import islice
+from operator import mul
 from typing import Any, ClassVar
 
 from koblitz_lab._algebra.bases import canonical, units
@@ -28,7 +29,7 @@ from koblitz_lab._recoding.expansion import Expansion
 from koblitz_lab._recoding.families.binary import Binary, Naf, WindowNaf
 from koblitz_lab._recoding.passes import Compiled, compile_passes
 from koblitz_lab._recoding.recoder import Recoder, Setting, TauAdicRecoder, checked_width
-from koblitz_lab._recoding.terms import MAX_DIGITS, as_terms
+from koblitz_lab._recoding.terms import MAX_DIGITS
 from koblitz_lab._recoding.transducer import Transducer
 
 _MAX_BLOCK = 5
@@ -67,17 +68,12 @@ class JointRecoder(Recoder):
     def expand(self, k: tuple[int, ...]) -> Expansion:
         recoder, digits, *_ = _in_core(self)
         signs = [-1 if n < 0 and not recoder.signed else 1 for n in k]
+        opposite = [-sign for sign in signs]
         terms = (
-            (
-                tuple(
-                    s * x if ref > 0 else -s * x
-                    for s, x in zip(signs, digits[abs(ref) - 1], strict=True)
-                ),
-                (exponent,),
-            )
+            (tuple(map(mul, signs if ref > 0 else opposite, digits[abs(ref) - 1])), (exponent,))
             for exponent, ref in recoder.recode(k)
         )
-        return Expansion._trusted((2,), as_terms(terms), self.scalars)
+        return Expansion._trusted((2,), terms, self.scalars)
 
 
 @lru_cache(maxsize=64)
@@ -244,7 +240,8 @@ class Interleave(Recoder):
                 f"with widths that add up to over {_MOST_EXACT_WIDTHS}, or over {_MOST_EXACT_NAFS}"
                 " scalars, interleave has too many states; its density is the sum of its wnafs'"
             )
-        return machines.interleaved(self._widths)
+        rule = machines.side_by_side(self._widths, apart=True)
+        return machines.from_rule(rule, 2, columns_of(BITS, self.scalars))
 
     def expand(self, k: tuple[int, ...]) -> Expansion:
         terms = [
@@ -252,16 +249,12 @@ class Interleave(Recoder):
             for own, n, unit in zip(self.dealt(len(k)), k, units(len(k)), strict=True)
             for digit, exponents in own.expand(n).terms
         ]
-        return Expansion._trusted((2,), as_terms(sorted(terms, key=lambda t: t[1])), len(k))
+        return Expansion._trusted((2,), sorted(terms, key=lambda t: t[1]), len(k))
 
     def weights(self, scalars: Sequence[Any], setting: Setting) -> list[int]:
         dealt = enumerate(self.dealt(self.scalars))
-        return list(
-            map(
-                sum,
-                zip(*(r.weights([k[i] for k in scalars], setting) for i, r in dealt), strict=True),
-            )
-        )
+        apart = (own.weights([k[i] for k in scalars], setting) for i, own in dealt)
+        return list(map(sum, zip(*apart, strict=True)))
 
     @property
     def _widths(self) -> tuple[int, ...]:

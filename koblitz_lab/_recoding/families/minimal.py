@@ -88,7 +88,7 @@ class Minimal(OwnBaseRecoder):
     def expand(self, k: Any) -> Expansion:
         scalars, joint = parts(k), isinstance(k, tuple)
         if self.look_ahead:
-            machine = self.policy().transducer(tuple(-(n < 0) for n in scalars))  # type: ignore[operator]
+            machine = self.policy().transducer(tuple(map(radix(2).top, scalars)))
             columns = radix(2).columns(scalars)
             row = machine.run(columns if joint else [bit for (bit,) in columns])
         else:

@@ -13,7 +13,6 @@ from koblitz_lab._recoding.columns import Pair
 from koblitz_lab._recoding.expansion import Expansion
 from koblitz_lab._recoding.families.joint import JointNaf
 from koblitz_lab._recoding.recoder import Recoder, checked_width
-from koblitz_lab._recoding.terms import as_terms
 
 _MAX_BLOCK = 5
 
@@ -51,7 +50,7 @@ class AdaptiveOnline(Recoder):
 
     def expand(self, k: Pair) -> Expansion:
         blocks, _ = self.choose(k)
-        terms = as_terms((value, (low,)) for value, _, low in reversed(blocks))
+        terms = ((value, (low,)) for value, _, low in reversed(blocks))
         return Expansion._trusted((2,), terms, 2)._for_own_table(self.registers)
 
     def choose(self, k: Pair) -> tuple[list[_Block], int]:

@@ -18,7 +18,7 @@ from koblitz_lab._native.recoders import NativeRecoder, Scaling, Window
 from koblitz_lab._plans.planner import Native
 from koblitz_lab._recoding.expansion import Expansion, Reduction
 from koblitz_lab._recoding.recoder import Recoder, Setting, TauAdicRecoder, Windowed
-from koblitz_lab._recoding.terms import Digit, Number, as_terms, plain
+from koblitz_lab._recoding.terms import Digit, Number, plain
 
 _MOST_BITS = 2**14  # of a norm; the τ-adic division takes quadratic time
 
@@ -31,7 +31,7 @@ def _correction(k: Number, is_odd: bool, even_digit: Number) -> Number:
 def _expansion(base: Number, last: Number, digits: Sequence[Number], spacing: int) -> Expansion:
     """Of two terms in one place, the first is added last."""
     terms = [(last, (0,)), *((digit, (i * spacing,)) for i, digit in enumerate(digits))]
-    return Expansion._trusted((base,), as_terms(terms))
+    return Expansion._trusted((base,), terms)
 
 
 @dataclass(frozen=True)
