@@ -8,7 +8,7 @@ from typing import Any
 from koblitz_lab._algebra.fields.any_field import field
 from koblitz_lab._checks import brief, one_of
 from koblitz_lab._curves.group import Curve
-from koblitz_lab._curves.making import binary_curve, prime_curve
+from koblitz_lab._curves.making import weierstrass_curve
 from koblitz_lab._curves.named import curve
 from koblitz_lab._curves.standards import with_name
 from koblitz_lab._native.engine import MAX_DEGREE
@@ -85,10 +85,7 @@ def _made(entry: dict[str, Any], name: str) -> Curve:
 
         made: Curve = shaped_curve(_SHAPES[form], home, **parameters, **group)
         return made
-    a, b = parameters["a"], parameters["b"]
-    if home.characteristic == 2:
-        return binary_curve(home.degree, a, b, polynomial=home.modulus, **group)
-    return prime_curve(home.order, a, b, **group)
+    return weierstrass_curve(home.modulus, parameters["a"], parameters["b"], **group)
 
 
 def _field(given: dict[str, Any]) -> Any:

@@ -13,6 +13,7 @@ from koblitz_lab._curves.claims import Generator, checked_group, checked_name
 from koblitz_lab._curves.families.binary import MIN_DEGREE, BinaryCurve
 from koblitz_lab._curves.families.koblitz import KoblitzCurve
 from koblitz_lab._curves.families.prime import PrimeCurve
+from koblitz_lab._curves.group import Curve
 from koblitz_lab._curves.standards import Coefficients, Group, with_equation
 from koblitz_lab._curves.weierstrass import WeierstrassCurve
 from koblitz_lab._sharing import shared
@@ -96,12 +97,19 @@ def prime_curve(
     curve = PrimeCurve(prime_field(prime), integer(a, "a") % prime, integer(b, "b") % prime)
     if (4 * curve.a**3 + 27 * curve.b**2) % prime == 0:
         raise ValueError(
-            f"{curve._equation_text} is singular over {curve.field}: 4a³ + 27b² is zero"
+            f"{curve._equation_text()} is singular over {curve.field}: 4a³ + 27b² is zero"
         )
     group = checked_group(curve, generator, order, cofactor)
     label = checked_name(name, curve._equation, group)
     made: PrimeCurve = known_curve(*curve._equation, *group, label)
     return made
+
+
+def weierstrass_curve(modulus: int | tuple[int, ...], a: int, b: int, **options: Any) -> Curve:
+    """`prime_curve` or `binary_curve`, whichever has a field with this `modulus`."""
+    if isinstance(modulus, int):
+        return prime_curve(modulus, a, b, **options)
+    return binary_curve(modulus[0], a, b, polynomial=modulus, **options)
 
 
 def known_curve(

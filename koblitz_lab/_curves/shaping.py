@@ -10,7 +10,7 @@ from koblitz_lab._algebra.fields.field import Element, Field
 from koblitz_lab._checks import integer, one_of
 from koblitz_lab._curves.claims import Generator, checked_label
 from koblitz_lab._curves.group import Curve, Point
-from koblitz_lab._curves.making import binary_curve, known_curve, prime_curve
+from koblitz_lab._curves.making import known_curve, weierstrass_curve
 from koblitz_lab._curves.shaped import ShapedCurve, known_shaped_curve
 from koblitz_lab._curves.standards import Standard
 from koblitz_lab._formulas.routines.model import Model, model_of
@@ -59,12 +59,7 @@ def shaped_curve(
     bare = known_shaped_curve(text, numbers, known_curve(field.modulus, a, b), label)
     base = None if generator is None else _generator(bare, generator).weierstrass()
     group = {"generator": base, "order": order, "cofactor": cofactor, "name": _model_name(label)}
-    held_on: Any = (
-        prime_curve(field.order, a, b, **group)  # type: ignore[arg-type]
-        if text.field == "prime"
-        else binary_curve(field.modulus[0], a, b, polynomial=field.modulus, **group)  # type: ignore[arg-type]
-    )
-    return known_shaped_curve(text, numbers, held_on, label)
+    return known_shaped_curve(text, numbers, weierstrass_curve(field.modulus, a, b, **group), label)
 
 
 def standard_curve(standard: Standard) -> Curve:

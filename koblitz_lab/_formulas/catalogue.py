@@ -2,8 +2,7 @@
 
 import tomllib
 from functools import cache
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+from pathlib import Path
 
 from koblitz_lab._checks import one_of
 from koblitz_lab._formulas.definition import Formula
@@ -25,11 +24,6 @@ def _load(name: str) -> Formula:
 
 
 @cache
-def _files() -> dict[str, Traversable]:
-    return {
-        f"{folder.name}/{file.name.removesuffix('.toml')}": file
-        for folder in (files(__package__) / "data").iterdir()
-        if folder.is_dir()
-        for file in folder.iterdir()
-        if file.name.endswith(".toml")
-    }
+def _files() -> dict[str, Path]:
+    files = Path(__file__).parent.glob("data/*/*.toml")
+    return {f"{file.parent.name}/{file.stem}": file for file in files}

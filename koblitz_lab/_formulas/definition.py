@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from koblitz_lab._checks import encoding, integer, integer_in, one_of
 from koblitz_lab._formulas.prove.proof import Proof
-from koblitz_lab._formulas.routine import SECOND, Routine, routine_of
+from koblitz_lab._formulas.routine import SECOND, Routine, RoutineBuilder
 from koblitz_lab._formulas.text.arguments import as_elements, bind
 from koblitz_lab._formulas.text.assumption import Assumption, read_assumption
 from koblitz_lab._formulas.text.claim import LAWS, Claim
@@ -119,7 +119,7 @@ class Formula:
     @property
     def assumptions(self) -> tuple[str, ...]:
         """All that the formula and its system say that they assume."""
-        return tuple(map(str, self._claim.assumed))
+        return self._claim.stated
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -157,12 +157,14 @@ class Formula:
 
     def _routine(self, parameters: Mapping[str, int] | None = None) -> Routine:
         """Without values for the parameters, those follow the first point, for any curve."""
-        p, (first, *second) = 2 * (self.field == "binary"), self._claim.operands
+        first, *second = self._claim.operands
         names = [*first.names.values(), *(self.parameters if parameters is None else ())]
         inputs = {name: i for i, name in enumerate(names)}
         inputs |= {n: SECOND + i for form in second for i, n in enumerate(form.names.values())}
         program = self._general if parameters is None else self._program_for(parameters.get("b", 1))
-        return routine_of(program, inputs, parameters or {}, p)
+        builder = RoutineBuilder(2 * (self.field == "binary"))
+        values = dict(zip(inputs, builder.inputs(inputs.values(), inputs), strict=True))
+        return builder.finish(builder.apply(program, values, parameters or {}))
 
     def specialise(self, *, a: int) -> Self:
         """This formula for curves with the given a, without the work that they do not need."""
@@ -221,11 +223,9 @@ class Formula:
 
     def __repr__(self) -> str:
         title = f"Formula {self.name}" if self.name else "Formula"
-        return f"<{title}: {self._claim}; {self._costs()}>"
-
-    def _costs(self) -> str:
         cost, general = str(self.cost), str(cost_of(self._general))
-        return cost if cost == general else f"{cost}, or {general} where b ≠ 1"
+        costs = cost if cost == general else f"{cost}, or {general} where b ≠ 1"
+        return f"<{title}: {self._claim}; {costs}>"
 
     def __str__(self) -> str:
         return self.text

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from koblitz_lab._checks import one_of
 from koblitz_lab._formulas.definition import Formula, with_assumptions
+from koblitz_lab._formulas.text.assumption import read_assumption
 from koblitz_lab._formulas.text.claim import Claim
 from koblitz_lab._formulas.text.database import KeywordFile, read_system
 from koblitz_lab._formulas.text.syntax import with_product_signs
@@ -43,7 +44,7 @@ def load_formula(path: str | os.PathLike[str], *, assume: Iterable[str] = ()) ->
         claim = Claim(computes, system.name, system.shape.field, None, loaded=system)
     own = file.declared("parameter", claim.inputs)
     claim = replace(claim, own_parameters=tuple(p for p in own if p not in claim.parameters))
-    assumptions = file.assumptions((*claim.inputs, *claim.parameters))
+    assumptions = file.parsed("assume", (*claim.inputs, *claim.parameters), read_assumption)
 
     # Each statement keeps its line, so that errors name the file's own.
     statements = {number: with_product_signs(rest) for number, rest in file.lines["compute"]}

@@ -33,15 +33,6 @@ class Routine(NamedTuple):
     guards: Sequence[int]
 
 
-def routine_of(
-    program: Program, inputs: Mapping[str, int], parameters: Mapping[str, int], p: int
-) -> Routine:
-    """One program alone, given its inputs' numbers. The parameters are constants."""
-    builder = RoutineBuilder(p)
-    values = dict(zip(inputs, builder.inputs(inputs.values(), inputs), strict=True))
-    return builder.finish(builder.apply(program, values, parameters))
-
-
 def pruned(
     steps: Sequence[Assignment],
     outputs: Sequence[int],

@@ -1,7 +1,6 @@
 """A key's domain parameters: the curve that they mean, and those of a curve."""
 
 from contextlib import suppress
-from functools import partial
 from typing import Any, NamedTuple
 
 from asn1crypto.core import Integer, ObjectIdentifier
@@ -9,7 +8,7 @@ from asn1crypto.keys import NamedCurve
 
 from koblitz_lab._algebra.fields.prime import is_prime
 from koblitz_lab._curves.group import Curve
-from koblitz_lab._curves.making import binary_curve, prime_curve
+from koblitz_lab._curves.making import weierstrass_curve
 from koblitz_lab._curves.named import checked_curve, standard_of
 from koblitz_lab._curves.standards import Coefficients, standards, with_equation
 from koblitz_lab._protocols import structures
@@ -120,20 +119,15 @@ def _sound(given: _Explicit) -> Curve:
     modulus, a, b = given.equation
     if not modulus:
         raise ValueError("the field is neither prime, nor binary in a polynomial basis")
-    make = (
-        partial(prime_curve, modulus, a, b)
-        if isinstance(modulus, int)
-        else partial(binary_curve, modulus[0], a, b, polynomial=modulus)
-    )
-    bare: Curve = make()
+    bare = weierstrass_curve(modulus, a, b)
     if max(a, b) >= bare.field.order:
         raise ValueError("a coefficient lies outside the field")
     if not (1 < given.order <= 2 * bare.field.order and is_prime(given.order)):
         raise ValueError("the order of the generator is no prime that the curve can have")
-    made: Curve = make(
-        generator=bare.from_bytes(given.base), order=given.order, cofactor=given.cofactor
+    base = bare.from_bytes(given.base)
+    return weierstrass_curve(
+        modulus, a, b, generator=base, order=given.order, cofactor=given.cofactor
     )
-    return made
 
 
 def _is_generator(standard: Curve, encoding: bytes) -> bool:

@@ -167,7 +167,7 @@ def test_curves_show_their_equations():
         ({"p": -97}, ValueError, "above 3"),
         ({"p": 2**1279 - 1}, ValueError, "768 bits"),
         ({"p": 97.0}, TypeError, "p must be an integer"),
-        ({"a": -3, "b": 2}, ValueError, "singular"),
+        ({"a": -3, "b": 2}, ValueError, r"^y\^2 = x\^3 - 3x \+ 2 is singular over GF\(97\)"),
         ({"a": 97, "b": 0}, ValueError, "singular"),
         ({"generator": (3, 7)}, ValueError, "generator.*not on the curve"),
         ({"generator": 3}, TypeError, "pair"),

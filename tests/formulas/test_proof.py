@@ -6,7 +6,8 @@ import pytest
 from formulas.plain_curves import Curve, Field, inputs_for, is_plain, stands_for
 
 from koblitz_lab._formulas import Formula, formula, formulas
-from koblitz_lab._formulas.prove.identity import is_identity
+from koblitz_lab._formulas.prove.prover import holds_in
+from koblitz_lab._formulas.prove.scene import generic_fields
 
 
 def rewritten(f, text):
@@ -34,7 +35,7 @@ def assert_refuted(f):
     """Both halves of the prover reject `f`, and the plain reference confirms the example."""
     proof = f.prove()
     assert not proof
-    assert not is_identity(f._program, f._claim)
+    assert not all(holds_in(field, f._program, f._claim) for field in generic_fields(f._claim))
 
     example = proof.counterexample
     field = Field(example.field, example.modulus)

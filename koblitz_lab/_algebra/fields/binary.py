@@ -91,17 +91,13 @@ class BinaryField(Field):
         return BinaryElement(self, value)
 
 
-def binary_field(degree: int, tail: Tail | None = None) -> BinaryField:
-    """The field for parameters that are known to be right."""
-    return _shared_field(degree, tail or _default_tail(degree))
-
-
-_shared_field = shared(BinaryField)
+binary_field = shared(BinaryField)  # for parameters that are known to be right
 
 
 def checked_field(m: Any, polynomial: Any, *, least: int) -> BinaryField:
     degree = integer_in(m, "the degree m", least, MAX_DEGREE)
-    return binary_field(degree, None if polynomial is None else checked_tail(degree, polynomial))
+    tail = _default_tail(degree) if polynomial is None else checked_tail(degree, polynomial)
+    return binary_field(degree, tail)
 
 
 def _default_tail(m: int) -> Tail:

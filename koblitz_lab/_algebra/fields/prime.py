@@ -60,9 +60,7 @@ class PrimeField(Field):
         return PrimeElement(self, value)
 
 
-@shared
-def prime_field(p: int) -> PrimeField:
-    return PrimeField(p)
+prime_field = shared(PrimeField)
 
 
 def checked_prime(p: Any, *, above: int) -> int:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 
 from koblitz_lab._algebra.bases import Number
 from koblitz_lab._algebra.fields.prime import is_prime
@@ -11,6 +10,7 @@ from koblitz_lab._curves.families.binary import BinaryCurve
 from koblitz_lab._curves.group import Scalar
 from koblitz_lab._curves.kernels.koblitz import KoblitzKernels
 from koblitz_lab._curves.kernels.tuning import Kernels
+from koblitz_lab._curves.orders import finite_points
 from koblitz_lab._native.counting import uncounted
 from koblitz_lab._native.recoders import Modulus
 from koblitz_lab._sharing import built_once
@@ -50,11 +50,8 @@ class KoblitzCurve(BinaryCurve):
         return f"koblitz_curve({', '.join(arguments)})"
 
     def _count_points(self) -> int:
-        """2^m + 1 − V_m, for the Lucas sequence V_i = τ^i + τ̄^i."""
-        previous, current = 2, self.mu
-        for _ in range(self.m - 1):
-            previous, current = current, self.mu * current - 2 * previous
-        return (1 << self.m) + 1 - current
+        """The points are the kernel of τ^m − 1, so their number is its norm."""
+        return (self.tau**self.m - 1).norm()
 
     def _default_order(self) -> int:
         if not is_prime(self.sampling_bound):
@@ -129,7 +126,7 @@ class KoblitzCurve(BinaryCurve):
             return super()._generator()
         cofactor = self.cofactor
         with uncounted():
-            multiples = (cofactor * point for x in count() for point in self.lift_x(x))
+            multiples = (cofactor * point for point in finite_points(self))
             generator = next(point for point in multiples if not point.is_infinity)
         return int(generator.x), int(generator.y)
 

@@ -116,7 +116,7 @@ class _Chart:
         u, order_2 = self._A[0], self._curve.order_2_polynomial()
         kinds = [
             ("is at infinity", self._norm(x).denominator)
-            for x in _from_weierstrass(self._curve, self._A)
+            for x in self._curve.from_weierstrass(self._A)
         ]
         kinds.append(("has order 2", reduce(lambda t, c: t * u + c, reversed(order_2)).numerator))
         found: list[tuple[str, Poly]] = []
@@ -200,15 +200,7 @@ class _Chart:
 
 
 def _operands(claim: Claim, curve: Curve, A: Point, B: Point) -> Sequence[Point | None]:
-    return GENERIC[len(claim.operands)](curve, *(_from_weierstrass(curve, U) for U in (A, B)))
-
-
-def _from_weierstrass(curve: Curve, U: Point) -> Point:
-    """U has as many symbols as the shape has coordinates, of which (u, v) are the first."""
-    form = curve.shape.weierstrass
-    assert form
-    values = {**curve.parameters, **dict(zip(form.coordinates, U, strict=False))}
-    return tuple(evaluate(x, values, curve.one) for x in form.back)
+    return GENERIC[len(claim.operands)](curve, *map(curve.from_weierstrass, (A, B)))
 
 
 def _residues(curve: Curve, U: Point) -> list[Element]:

@@ -151,9 +151,7 @@ class _Search:
         return self._strata[placement]
 
     def _is_right_on(self, scene: Scene) -> bool:
-        try:
-            outputs = self._program.run(scene.inputs, scene.curve.one)
-        except ZeroDivisionError:
+        if (outputs := scene.run(self._program)) is None:
             return False
         witness = encoding_of(self._claim.result).witness
         return all(

@@ -41,7 +41,8 @@ class Proof:
         """Further assumptions that would leave no exception, or None if none are known."""
         if not self.holds or not all(exception.avoided_if for exception in self.exceptions):
             return None
-        return tuple(sorted({fact for e in self.exceptions for fact in e.avoided_if}, key=_by_size))
+        facts = {fact for exception in self.exceptions for fact in exception.avoided_if}
+        return tuple(sorted(facts, key=lambda fact: (len(fact), fact)))
 
     def __bool__(self) -> bool:
         return self.holds
@@ -51,7 +52,3 @@ class Proof:
             return f"proved: {self.claim}"
         evidence = self.counterexample or "it is no identity, though right on every point tried"
         return f"refuted: {self.claim}\n{evidence}"
-
-
-def _by_size(text: str) -> tuple[int, str]:
-    return len(text), text

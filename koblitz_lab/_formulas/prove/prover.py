@@ -3,10 +3,10 @@
 from functools import lru_cache
 
 from koblitz_lab._formulas.prove.exceptions import find_exceptions
-from koblitz_lab._formulas.prove.identity import holds_in
+from koblitz_lab._formulas.prove.function_field import FunctionField
 from koblitz_lab._formulas.prove.proof import Proof
 from koblitz_lab._formulas.prove.refutation import find_counterexample
-from koblitz_lab._formulas.prove.scene import generic_fields
+from koblitz_lab._formulas.prove.scene import generic_fields, scene_at
 from koblitz_lab._formulas.text.claim import Claim
 from koblitz_lab._formulas.text.equation import Equation
 from koblitz_lab._formulas.text.program import Program
@@ -24,9 +24,9 @@ def prove(program: Program, claim: Claim) -> tuple[Proof, Claim]:
         refutation = refute(program, reading)
         if refutation is None:
             exceptions = find_exceptions(program, reading)
-            return Proof(str(reading), True, None, stated(reading), exceptions), reading
+            return Proof(str(reading), True, None, reading.stated, exceptions), reading
     assert refutation is not None
-    return Proof(str(claim), False, refutation.counterexample, stated(claim)), claim
+    return Proof(str(claim), False, refutation.counterexample, claim.stated), claim
 
 
 def refute(program: Program, claim: Claim, *, by_numbers_only: bool = False) -> Proof | None:
@@ -35,16 +35,26 @@ def refute(program: Program, claim: Claim, *, by_numbers_only: bool = False) -> 
     # Numbers go first: they refute at once a wrong formula whose polynomials would be huge.
     for field in fields:
         if example := find_counterexample(program, claim, field):
-            return Proof(str(claim), False, example, stated(claim))
+            return Proof(str(claim), False, example, claim.stated)
     for field in [] if by_numbers_only else fields:
         if not holds_in(field, program, claim):
             example = find_counterexample(program, claim, field, is_known_wrong=True)
-            return Proof(str(claim), False, example, stated(claim))
+            return Proof(str(claim), False, example, claim.stated)
     return None
 
 
-def stated(claim: Claim) -> tuple[str, ...]:
-    return tuple(map(str, claim.assumed))
+def holds_in(field: FunctionField, program: Program, claim: Claim) -> bool:
+    """Run `program` on generic points, and compare what comes out with the group law."""
+    try:
+        scene = scene_at(claim, field.symbols, field.one)
+        outputs = scene.run(program)
+        expected = scene.expected(outputs)
+    except ZeroDivisionError:
+        raise ValueError(
+            f"cannot prove {claim}: under these assumptions, the group law has no result that the"
+            " coordinates can write"
+        ) from None
+    return outputs is not None and scene.is_readable(outputs) and outputs == expected
 
 
 def _readings(claim: Claim) -> list[Claim]:

@@ -36,10 +36,7 @@ def find_counterexample(
     for modulus in _moduli(claim.field, is_known_wrong):
         field = finite_field(claim.field, modulus)
         for scene in islice(_random_scenes(claim, generic, field, random), _RUNS_PER_FIELD):
-            try:
-                outputs = program.run(scene.inputs, field.one)
-            except ZeroDivisionError:
-                outputs = None
+            outputs = scene.run(program)
             if outputs is None or not scene.is_readable(outputs):
                 exceptional.append(_record(scene, field, outputs))
             elif outputs != scene.expected(outputs):

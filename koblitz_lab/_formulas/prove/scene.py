@@ -10,7 +10,7 @@ from koblitz_lab._formulas.prove.function_field import Function, FunctionField
 from koblitz_lab._formulas.text.claim import Claim
 from koblitz_lab._formulas.text.coordinates import Form
 from koblitz_lab._formulas.text.equation import Equation, evaluate
-from koblitz_lab._formulas.text.program import Element
+from koblitz_lab._formulas.text.program import Element, Program
 from koblitz_lab._formulas.text.shape import Curve, Point
 
 # The operands, made from two points A and B of a curve. None is the point at infinity.
@@ -29,6 +29,13 @@ class Scene:
     curve: Curve
     points: Sequence[Any]  # each a Point, or None
     inputs: Mapping[str, Element]  # and the parameters
+
+    def run(self, program: Program) -> tuple[Element, ...] | None:
+        """The outputs, or None if it divides by zero."""
+        try:
+            return program.run(self.inputs, self.curve.one)
+        except ZeroDivisionError:
+            return None
 
     def variables(self, form: Form, outputs: Sequence[Element]) -> dict[str, Element]:
         """The part of `outputs` that is one result, by the system's own letters."""
@@ -89,7 +96,7 @@ def generic_fields(
     scales = [name for form in claim.operands for name in _scale_symbols(form)]
     A, B = point_symbols(claim, "A"), point_symbols(claim, "B")
     free = FunctionField.free(claim.field, scales[::-1], (*A, *B)[::-1], claim.parameters[::-1])
-    on_parameters = [e for e in claim.equations if set(e.names) <= set(claim.parameters)]
+    on_parameters = claim.on_parameters
     on_inputs = [equation for equation in claim.equations if equation not in on_parameters]
     divisors = [divisor for equation in on_parameters for divisor in equation.divisors]
     curve = _curve(claim, free.symbols, free.one)

@@ -41,15 +41,10 @@ class FormulaSet:
         self.narrow: dict[str, Formula] = {}
         self._parameters: dict[tuple[Formula, CurveValues], dict[str, int]] = {}
         for f in sorted(formulas, key=lambda f: -len(f._claim.system.variables)):
-            meaning = algebra_of(f._claim.system).meaning
-            is_narrow = {*meaning} < {*self.algebra.meaning} and f.computes in {*MAPS} & {
-                *self.roles
-            }
-            if f.field != self.widest.field or not (meaning == self.algebra.meaning or is_narrow):
-                lack = "".join(
-                    f", which do not determine {x}"
-                    for x in algebra_of(f._claim.system).undetermined[:1]
-                )
+            own, whole = algebra_of(f._claim.system), self.algebra.meaning
+            is_narrow = {*own.meaning} < {*whole} and f.computes in {*MAPS} & {*self.roles}
+            if f.field != self.widest.field or not (own.meaning == whole or is_narrow):
+                lack = "".join(f", which do not determine {x}" for x in own.undetermined[:1])
                 raise ValueError(
                     f"the formulas mix systems: {_title(self.widest)} is in {_system(self.widest)},"
                     f" and {_title(f)} in {_system(f)}{lack}"
@@ -130,7 +125,7 @@ def parameters_of(f: Formula, claim: Claim, curve: CurveValues) -> dict[str, int
             f"{_title(f)} is for {claim.shape.name}, with {claim.shape.equations[0]} and the law"
             f" in their text, and {curve.name} is not one{cure}"
         )
-    equations = _on_parameters(claim)
+    equations = claim.on_parameters
     for count in range(len(equations) + 1):  # so as to name the first that fails
         values = next(_solutions(claim, field, equations[:count], known), None)
         if values is None:
@@ -149,7 +144,7 @@ def role_of(f: Formula) -> str:
     claim = f._claim
     if f.computes not in _ROLES:
         raise ValueError(f"a product has no use for {_title(f)}, which computes {f.computes}")
-    given = [*_on_parameters(claim), *claim.shared_z]
+    given = [*claim.on_parameters, *claim.shared_z]
     on_inputs = [equation for equation in claim.equations if equation not in given]
     if not on_inputs:
         return f.computes
@@ -166,10 +161,6 @@ def role_of(f: Formula) -> str:
             " only an addition's second point, and a ladder's difference, can have Z = 1"
         )
     return "mixed-add" if f.computes == "add" else f.computes
-
-
-def _on_parameters(claim: Claim) -> list[Equation]:
-    return [e for e in claim.equations if set(e.names) <= set(claim.parameters)]
 
 
 def _solutions(

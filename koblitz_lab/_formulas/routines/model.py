@@ -86,9 +86,7 @@ class Model:
         return x, v * lift(a0**2 / sss) - u * lift(m * a0 / sss) - lift(t / sss)
 
     def from_model(self, x: Element, y: Element, lift: Lift) -> Point:
-        curve, form = self.over(lift), self.to_form(x, y, lift)
-        values = {**curve.parameters, **dict(zip(self._form.coordinates, form, strict=True))}
-        return tuple(evaluate(expression, values, curve.one) for expression in self._form.back)
+        return self.over(lift).from_weierstrass(self.to_form(x, y, lift))
 
     def to_model(self, P: Point, lift: Lift) -> Point:
         curve = self.over(lift)

@@ -70,9 +70,7 @@ class Writer(Recorder):
         super().__init__(curve.model.field)
         self.formulas, self.roles, self.curve = formulas, formulas.roles, curve
         self.algebra, self.model = formulas.algebra, curve.model
-        parameters = formulas.parameters(formulas.widest, curve).items()
-        named = {name: self(self.field(number)) for name, number in parameters}
-        self.conversions = Conversions(self.algebra, named, self.one)
+        self.conversions = self._conversions(formulas.widest)
 
     def operand(self, index: int, size: int) -> list[Value]:
         return self.values(self.inputs(range(index * SECOND, index * SECOND + size)))
@@ -111,10 +109,7 @@ class Writer(Recorder):
         """A formula in a narrower system leaves zero in the variables that it lacks."""
         places, point = self.formulas.places(f), self.point(0)
         (image,) = self.formula(f, [point[place] for place in places])
-        own = algebra_of(f._claim.system)
-        parameters = self.formulas.parameters(f, self.curve).items()
-        named = {name: self(self.field(number)) for name, number in parameters}
-        self.guarded(Conversions(own, named, self.one).guards(image))
+        self.guarded(self._conversions(f).guards(image))
         given = dict(zip(places, image, strict=True))
         return [given.get(place, 0 * self.one) for place in range(len(point))]
 
@@ -161,6 +156,11 @@ class Writer(Recorder):
 
     def as_fractions(self, values: Iterable[Value]) -> tuple[Fraction, ...]:
         return tuple(Fraction(value, self.one) for value in values)
+
+    def _conversions(self, f: Formula) -> Conversions:
+        parameters = self.formulas.parameters(f, self.curve).items()
+        named = {name: self(self.field(number)) for name, number in parameters}
+        return Conversions(algebra_of(f._claim.system), named, self.one)
 
     def _loaded(self, negative: bool, *, needs_unit_z: bool) -> tuple[Values, bool]:
         """The entry or its negative as a point, and whether that has Z = 1."""

@@ -79,7 +79,7 @@ class Claim:
 
     def __str__(self) -> str:
         curves = self.shape.name + (f" over {self.field} fields" if self.loaded else "")
-        assumed = f" with {', '.join(map(str, self.assumed))}" if self.assumed else ""
+        assumed = f" with {', '.join(self.stated)}" if self.assumed else ""
         return f"{self.computes} in {self.coordinates} coordinates on {curves}{assumed}"
 
     def assuming(self, *more: Assumption) -> Self:
@@ -109,6 +109,10 @@ class Claim:
         return tuple(dict.fromkeys([*self.system.assumptions, *own]))
 
     @property
+    def stated(self) -> tuple[str, ...]:
+        return tuple(map(str, self.assumed))
+
+    @property
     def shared_z(self) -> list[Equation]:
         """What a co-Z addition assumes."""
         letters = self.system.beyond_affine if self.computes in CO_Z else ()
@@ -117,6 +121,11 @@ class Claim:
     @property
     def equations(self) -> list[Equation]:
         return [assumption for assumption in self.assumed if isinstance(assumption, Equation)]
+
+    @property
+    def on_parameters(self) -> list[Equation]:
+        """The equations that speak of no input."""
+        return [e for e in self.equations if set(e.names) <= set(self.parameters)]
 
     @property
     def facts(self) -> list[Fact]:
@@ -161,10 +170,6 @@ class Claim:
     @property
     def inputs(self) -> tuple[str, ...]:
         return tuple(name for form in self.operands for name in form.names.values())
-
-    @property
-    def affine_inputs(self) -> tuple[str, ...]:
-        return tuple(n for form in self.operands if form.is_affine for n in form.names.values())
 
     @property
     def outputs(self) -> tuple[str, ...]:

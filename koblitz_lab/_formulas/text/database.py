@@ -88,12 +88,6 @@ class KeywordFile:
             names.append(name)
         return tuple(names)
 
-    def equations(self, keyword: str, known: Sequence[str]) -> tuple[Equation, ...]:
-        return self._read(keyword, known, Equation.read)
-
-    def assumptions(self, known: Sequence[str]) -> tuple[Assumption, ...]:
-        return self._read("assume", known, read_assumption)
-
     def definitions(
         self, keyword: str, known: Sequence[str], targets: Sequence[str] = ()
     ) -> dict[str, Expression]:
@@ -113,7 +107,7 @@ class KeywordFile:
             raise ValueError(f"{self.path}: no line starts with '{keyword} {missing[0]}'")
         return {name: found[name] for name in targets or found}
 
-    def _read(
+    def parsed(
         self, keyword: str, known: Sequence[str], read: Callable[[str], _Read]
     ) -> tuple[_Read, ...]:
         found = []
@@ -158,8 +152,9 @@ def _read_system(folder: Path, shape: Shape) -> System:
     own = file.declared("parameter", (*shape.parameters, *shape.coordinates))
     parameters = (*shape.parameters, *own)
     variables = file.declared("variable", (*parameters, *shape.coordinates))
-    equations = file.equations("satisfying", (*variables, *shape.coordinates, *parameters))
-    assumptions = file.assumptions(parameters)
+    known = (*variables, *shape.coordinates, *parameters)
+    equations = file.parsed("satisfying", known, Equation.read)
+    assumptions = file.parsed("assume", parameters, read_assumption)
     return System(
         folder.name, shape, variables, equations, own, assumptions, file.declared("mixed")
     )
@@ -183,7 +178,7 @@ def read_shape(folder: Path) -> Shape:
         field=_field(file),
         parameters=parameters,
         coordinates=coordinates,
-        equations=file.equations("satisfying", (*coordinates, *parameters)),
+        equations=file.parsed("satisfying", (*coordinates, *parameters), Equation.read),
         addition=law("addition", "12"),
         doubling=law("doubling", "1"),
         negation=law("negation", "1"),

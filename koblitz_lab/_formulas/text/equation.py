@@ -55,7 +55,7 @@ class Equation:
         """What must not be zero for the equation to mean anything."""
         return [
             part.right if isinstance(part, Arithmetic) else part.base
-            for part in self._parts()
+            for part in _parts(self.left, self.right)
             if (isinstance(part, Arithmetic) and part.operator == "/")
             or (isinstance(part, Power) and part.exponent < 0)
         ]
@@ -74,9 +74,6 @@ class Equation:
         except ZeroDivisionError:
             return None
         return value.numerator if value.denominator == 1 else value
-
-    def _parts(self) -> list[Expression]:
-        return [*_parts(self.left), *_parts(self.right)]
 
 
 def evaluate(expression: Expression, values: Mapping[str, Element], one: Element) -> Element:
@@ -107,8 +104,7 @@ def power(x: Element, exponent: int, one: Element) -> Element:
 
 def names_in(*expressions: Expression) -> tuple[str, ...]:
     """In the order of first use."""
-    parts = (part for expression in expressions for part in _parts(expression))
-    return tuple(dict.fromkeys(part for part in parts if isinstance(part, str)))
+    return tuple(dict.fromkeys(part for part in _parts(*expressions) if isinstance(part, str)))
 
 
 def read_before_assigned(statements: Iterable[Statement]) -> set[str]:
@@ -125,8 +121,8 @@ def degree(*expressions: Expression) -> int:
     return max(max(_degrees(expression)) for expression in expressions)
 
 
-def _parts(expression: Expression) -> Iterator[Expression]:
-    waiting = [expression]
+def _parts(*expressions: Expression) -> Iterator[Expression]:
+    waiting = list(reversed(expressions))
     while waiting:
         yield (part := waiting.pop())
         waiting += reversed(_operands(part))

@@ -4,7 +4,6 @@ Equal subexpressions are not merged, so a formula costs what its author wrote.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
 
@@ -17,34 +16,13 @@ MAX_CONSTANT_BITS = 4096
 MAX_OPERATIONS = 2**18
 
 
-@dataclass(frozen=True)
-class Signature:
-    """All that a program reads and writes."""
-
-    field: str
-    inputs: tuple[str, ...]
-    outputs: tuple[str, ...]
-    parameters: tuple[str, ...]
-    constants: Mapping[str, Constant]  # the parameters that are folded in
-    bits: tuple[str, ...]  # those that are 0 or 1 on every standard curve
-    affine: tuple[str, ...] = ()  # the inputs and outputs that may be written in lower case
-
-
 def lower(statements: Sequence[Statement], claim: Claim, *, any_b: bool = False) -> Program:
     """The program of `statements`, with the inputs and outputs that `claim` calls for.
 
     In the package's own binary systems it is the program for b = 1, unless `any_b` is set.
     """
     constants = ({"b": 1} if claim.b_defaults_to_1 and not any_b else {}) | claim.constants
-    bits = claim.shape.coefficients[:1] if claim.field == "binary" else ()
-    affine = (*claim.affine_inputs, *claim.outputs * claim.result.is_affine)
-    affine = tuple(name for name in affine if name.lower() not in claim.parameters)
-    names = claim.inputs, claim.outputs, claim.parameters
-    return lower_to(statements, Signature(claim.field, *names, constants, bits, affine))
-
-
-def lower_to(statements: Sequence[Statement], signature: Signature) -> Program:
-    builder = _Builder(signature)
+    builder = _Builder(claim, constants)
     for statement in statements:
         try:
             builder.assign(statement.target, statement.value)
@@ -56,16 +34,22 @@ def lower_to(statements: Sequence[Statement], signature: Signature) -> Program:
 class _Builder:
     """Collects operations. Their results are numbered at first, and named in `finish`."""
 
-    def __init__(self, signature: Signature) -> None:
-        self._signature = signature
-        self._binary = signature.field == "binary"
+    def __init__(self, claim: Claim, constants: Mapping[str, Constant]) -> None:
+        """`constants` are the parameters that are folded in."""
+        self._given, self._outputs = (*claim.inputs, *claim.parameters), claim.outputs
+        self._binary = claim.field == "binary"
         self._operations: list[Operation] = []
         self._labels: dict[str, str] = {}  # result -> the name that the author gave it
-        self._bits = set(signature.bits)  # values known to be 0 or 1
+        # The values known to be 0 or 1, as a is on every standard curve.
+        self._bits = set(claim.shape.coefficients[:1] if self._binary else ())
+        # The inputs and outputs that may be written in lower case.
+        forms = (form for form in (*claim.operands, *claim.results) if form.is_affine)
+        affine = (name for form in forms for name in form.names.values())
+        self._affine = {name for name in affine if name.lower() not in claim.parameters}
         self._scope: dict[str, Operand] = {
-            **{name.lower(): name for name in signature.inputs if name in signature.affine},
-            **{name: name for name in (*signature.inputs, *signature.parameters)},
-            **signature.constants,
+            **{name.lower(): name for name in claim.inputs if name in self._affine},
+            **{name: name for name in self._given},
+            **constants,
         }
 
     def assign(self, target: str, expression: Expression) -> None:
@@ -74,9 +58,9 @@ class _Builder:
             self._labels.setdefault(value, target)
 
     def finish(self) -> Program:
-        names = {name: name for name in (*self._signature.inputs, *self._signature.parameters)}
+        names = {name: name for name in self._given}
         outputs = []
-        for name in self._signature.outputs:
+        for name in self._outputs:
             value = self._output(name)
             if not isinstance(value, str) or value in names:
                 value = self._emit("copy", value)
@@ -84,15 +68,13 @@ class _Builder:
             outputs.append(value)
         live = _needed_for(outputs, self._operations)
         self._name_the_rest(live, names)
-        return Program(
-            tuple(_renamed(operation, names) for operation in live), self._signature.outputs
-        )
+        return Program(tuple(_renamed(operation, names) for operation in live), self._outputs)
 
     def _output(self, name: str) -> Operand:
-        for spelling in (name, name.lower()) if name in self._signature.affine else (name,):
+        for spelling in (name, name.lower()) if name in self._affine else (name,):
             if spelling in self._scope:
                 return self._scope[spelling]
-        outputs = ", ".join(self._signature.outputs)
+        outputs = ", ".join(self._outputs)
         raise ValueError(f"the formula never assigns {name}; its outputs are {outputs}")
 
     def _name_the_rest(self, operations: Sequence[Operation], names: dict[str, str]) -> None:
@@ -130,7 +112,7 @@ class _Builder:
 
     def _look_up(self, name: str) -> Operand:
         if name not in self._scope:
-            *others, last = *self._signature.inputs, *self._signature.parameters
+            *others, last = self._given
             inputs = f"{', '.join(others)} and {last}"
             raise ValueError(f"{name} is read before it is assigned; the inputs are {inputs}")
         return self._scope[name]

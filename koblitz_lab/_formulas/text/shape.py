@@ -82,6 +82,13 @@ class Curve:
         assert self.shape.weierstrass
         return [evaluate(a, self.parameters, self.one) for a in self.shape.weierstrass.coefficients]
 
+    def from_weierstrass(self, U: Point) -> Point:
+        """The point whose (u, v) are the first two of U."""
+        form = self.shape.weierstrass
+        assert form
+        values = {**self.parameters, **dict(zip(form.coordinates, U, strict=False))}
+        return tuple(evaluate(x, values, self.one) for x in form.back)
+
     def order_2_polynomial(self) -> list[Element]:
         """Its roots are the u of the points of order 2. The constant term comes first."""
         a0, a1, a2, a3, a4, a6 = self.weierstrass_coefficients()
