@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from koblitz_lab._analysis.comparison import MEAN_COUNTS, Comparison, Means, Result, _Conditions
-from koblitz_lab._analysis.contestant import Contestant, Inputs, Tally
+from koblitz_lab._analysis.contestant import Contestant, Inputs, Tally, first_failure
 from koblitz_lab._analysis.sampling import MAX_SAMPLES, number_of_scalars
 from koblitz_lab._analysis.weights import checked_weights, weights_on
 from koblitz_lab._bench.rounds import best_of, warm
@@ -84,8 +84,8 @@ def compare(
     >>> [(row.label, row.correct, str(row.density), row.stored_points) for row in table]
     [('tnaf', True, '1/3', 1), ('wtnaf (w=5)', True, '1/6', 8)]
     """
-    entries, chosen, given_weights = _entries(methods), checked_curve(curve), checked_weights(cost)
-    entries = _sharing(formulas, entries)
+    entries = _entries(methods, formulas)
+    chosen, given_weights = checked_curve(curve), checked_weights(cost)
     seed = integer(seed, "the seed")
     length = None if bits is None else integer_in(bits, "bits", 1, _MOST_BITS)
     resolved = [resolve_method(*entry, chosen) for entry in entries]
@@ -116,8 +116,8 @@ def compare(
     results = _timed(rows, trials) if timing else [row.result for row in rows]
     for index, (_, correct, counts) in enumerate(rows):
         if correct:
-            result = results[index]._remarking(weights.left_out(lambda c: counts[c].mean()))  # noqa: B023
-            results[index] = result._with_means({"cost": weights.cost(counts.__getitem__)})
+            result = results[index]._remarking(weights.left_out(counts))
+            results[index] = result._with_means({"cost": weights.cost(counts)})
             if size > 2:
                 results[index] = _for_each_point(results[index], correct, trials[0])
 
@@ -134,31 +134,22 @@ def compare(
     return Comparison(results, _Conditions(title, samples, method))
 
 
-def _sharing(
-    formulas: Any, entries: list[tuple[MethodLike, dict[str, Any]]]
-) -> list[tuple[MethodLike, dict[str, Any]]]:
-    """With `formulas` for each method that has none. They are read often, so they become lists."""
+def _entries(methods: Any, formulas: Any) -> list[tuple[MethodLike, dict[str, Any]]]:
+    """Each method with its options, and with `formulas` if those have none."""
 
-    def kept(given: Any) -> dict[str, Any]:
+    def kept(given: Any) -> dict[str, Any]:  # formulas are read often, so an iterator will not do
         return {"formulas": listed(given, "formulas") if isinstance(given, Iterator) else given}
 
-    shared = {} if formulas is None else kept(formulas)
-    return [
-        (method, options | (kept(options["formulas"]) if "formulas" in options else shared))
-        for method, options in entries
-    ]
-
-
-def _entries(methods: Any) -> list[tuple[MethodLike, dict[str, Any]]]:
     if isinstance(methods, str) or not isinstance(methods, Iterable):
         raise TypeError(f"compare takes a list of methods, got {type(methods).__name__}")
-    entries = []
-    for entry in listed(methods, "the methods"):
-        method, options = unpaired(entry, {})
-        entries.append((method, dict(options)))
-    if not entries:
+    pairs = [unpaired(entry, {}) for entry in listed(methods, "the methods")]
+    if not pairs:
         raise ValueError("there are no methods to compare")
-    return entries
+    shared = {} if formulas is None else kept(formulas)
+    return [
+        (method, {**options, **(kept(options["formulas"]) if "formulas" in options else shared)})
+        for method, options in pairs
+    ]
 
 
 def _counted(
@@ -167,9 +158,6 @@ def _counted(
     trials: Sequence[Scalars],
     over_sample: Callable[[Any], list[Any]],
 ) -> _Row:
-    def first_failure(chunks: Iterable[Any]) -> str | None:
-        return next((chunk for chunk in chunks if isinstance(chunk, str)), None)
-
     corners = contestant.corners()
     if failure := contestant.failure_at(corners.values()) or contestant.failure(trials):
         return _Row(replace(result, failure=failure))

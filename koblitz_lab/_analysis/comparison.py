@@ -60,6 +60,7 @@ _COLUMNS = {
 _COLUMNS |= {f"{mean}_stderr": (f"{_COLUMNS[mean][0]}, standard error", "") for mean in _MEANS}
 _INCHES_FOR_A_LABEL = 0.17
 _OF_SUMS = ("memory", "cost_per_point", "microseconds_per_point")
+_RARE = (*_ONLY_IF_USED, "cycles", "flash", "ram", *_OF_SUMS)  # shown only if a row has them
 _TIMES = ("microseconds", "timed_in", "recoding_microseconds", "evaluation_microseconds")
 
 
@@ -312,14 +313,8 @@ class Comparison(Displayable):
         return Figure(self._conditions.title, *panels)
 
     def _table(self, columns: Sequence[str] | None = None, title: str | None = None) -> Table:
-        rare = (
-            *_ONLY_IF_USED,
-            "cycles",
-            "flash",
-            "ram",
-            *_OF_SUMS,
-            *(() if any(r.timed_in for r in self) else _TIMES),
-        )
+        is_timed = any(result.timed_in for result in self)
+        rare = _RARE if is_timed else (*_RARE, *_TIMES)
         usual = [c for c in _COLUMNS if c not in rare or any(getattr(r, c) for r in self)]
         usual = [column for column in usual if not column.endswith("_stderr")]
         names = [name for name in dict.fromkeys(columns or usual) if name != "label"]

@@ -72,13 +72,9 @@ class Contestant:
         bits: int | None = None,
         usage: Usage | None = None,
     ) -> None:
-        self.method, self.points, self.fixed_base, self.bits = (
-            method,
-            inputs.points,
-            fixed_base,
-            bits,
-        )
-        self.curve, self._inputs, self._usage = self.points[0].curve, inputs, usage
+        self.method, self.fixed_base, self.bits = method, fixed_base, bits
+        self.points, self.curve = inputs.points, inputs.points[0].curve
+        self._inputs, self._usage = inputs, usage
         self.plan = plan_for(method, self.points)
         if usage or self.plan.knows_its_digits:
             self.settle(usage or Usage())
@@ -159,6 +155,11 @@ class Contestant:
     def _check(self, scalars: Scalars, product: Point) -> None:
         if product != self._inputs.total(scalars):
             raise _Wrong
+
+
+def first_failure(chunks: Iterable[Any]) -> str | None:
+    """A chunk of the sample that failed is the words for why."""
+    return next((chunk for chunk in chunks if isinstance(chunk, str)), None)
 
 
 def _sequence(cost: Cost) -> bytes:

@@ -8,7 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from koblitz_lab._analysis.comparison import Result
-from koblitz_lab._analysis.contestant import Contestant
+from koblitz_lab._analysis.contestant import Contestant, first_failure
 from koblitz_lab._curves.group import Curve
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class ProcessorColumn:
 
     def filled(self, result: Result, contestant: Contestant, over_sample: _OverSample) -> Result:
         chunks = over_sample(partial(_cycles, self._design, contestant))
-        if refusal := next((chunk for chunk in chunks if isinstance(chunk, str)), None):
+        if refusal := first_failure(chunks):
             return _without_cycles(result, refusal)
         return result._with_means({"cycles": [cycles for chunk in chunks for cycles in chunk]})
 
@@ -75,7 +75,7 @@ class CoreColumns:
         except ValueError as refusal:
             return _without_cycles(result, str(refusal))
         chunks = over_sample(partial(_runs, program, contestant))
-        if failure := next((chunk for chunk in chunks if isinstance(chunk, str)), None):
+        if failure := first_failure(chunks):
             return _without_cycles(result, failure)
         cycles, flash, ram = zip(*(run for chunk in chunks for run in chunk), strict=True)
         return replace(result._with_means({"cycles": cycles}), flash=max(flash), ram=max(ram))
@@ -85,17 +85,13 @@ def columns_for(
     processor: Any, curve: Curve, *, scalars: int, fixed_base: bool
 ) -> ProcessorColumn | CoreColumns:
     """What fills a row's figures on a target, and has a `caption` that says how."""
-    for module, name, columns in _TARGETS:
+    targets = ("hdl", "Processor", ProcessorColumn), ("mcu", "Core", CoreColumns)
+    for module, name, columns in targets:
         # Whoever has a target has imported its module.
-        if isinstance(processor, getattr(sys.modules.get(f"koblitz_lab.{module}"), name, ())):
+        kind: Any = getattr(sys.modules.get(f"koblitz_lab.{module}"), name, ())
+        if isinstance(processor, kind):
             return columns(processor, curve, scalars=scalars, fixed_base=fixed_base)
     raise TypeError(f"expected an hdl.Processor or an mcu.Core, got {type(processor).__name__}")
-
-
-_TARGETS: list[tuple[str, str, Callable[..., ProcessorColumn | CoreColumns]]] = [
-    ("hdl", "Processor", ProcessorColumn),
-    ("mcu", "Core", CoreColumns),
-]
 
 
 def _without_cycles(result: Result, reason: str) -> Result:

@@ -49,8 +49,7 @@ def draw_front(
     axes.margins(x=0.18, y=0.12)
     for letter, values in zip("xy", zip(*names, strict=True), strict=True):
         if max(values) > _LOGARITHMIC_FROM * min(values) > 0:
-            axes.set(**{f"{letter}scale": "log"})
-            fitting.plain_log_ticks(getattr(axes, f"{letter}axis"))
+            fitting.logarithmic(axes, letter)
         elif all(value.is_integer() for value in values):
             axes.locator_params(letter, integer=True, min_n_ticks=1)
     axes.grid()

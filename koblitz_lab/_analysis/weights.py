@@ -1,7 +1,7 @@
 """What each field operation costs in products: as given, or as measured on this machine."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from numbers import Real
 from random import Random
 from typing import Any, NamedTuple
@@ -32,13 +32,14 @@ class Weights(NamedTuple):
     not_given: frozenset[str]
     origin: str  # of those
 
-    def cost(self, mean: Callable[[str], Any]) -> Any:
-        return sum(weight * mean(counter) for counter, weight in self.by_counter.items())
+    def cost(self, counts: Mapping[str, Any]) -> Any:
+        """For each sample, from an array of counts for each counter."""
+        return sum(weight * counts[counter] for counter, weight in self.by_counter.items())
 
-    def left_out(self, mean: Callable[[str], float]) -> str | None:
+    def left_out(self, counts: Mapping[str, Any]) -> str | None:
         """A remark on costly operations that have no weight."""
-        missing = [c for c in _OPERATIONS if c not in self.by_counter and mean(c)]
-        amounts = " and ".join(f"{mean(c):.3g} {c.replace('_', '-')}" for c in missing)
+        missing = [c for c in _OPERATIONS if c not in self.by_counter and counts[c].any()]
+        amounts = " and ".join(f"{counts[c].mean():.3g} {c.replace('_', '-')}" for c in missing)
         return f"The cost leaves out {amounts}, which have no weight." if missing else None
 
     def __str__(self) -> str:
@@ -51,9 +52,9 @@ class Weights(NamedTuple):
         )
 
 
-def checked_weights(cost: Any) -> dict[str, float] | None:
+def checked_weights(cost: Any) -> dict[str, float]:
     if cost is None:
-        return None
+        return {}
     if not isinstance(cost, Mapping):
         raise TypeError(f"cost must be a dict such as {{'S': 0.8}}, got {type(cost).__name__}")
     for counter, weight in cost.items():
@@ -68,10 +69,10 @@ def checked_weights(cost: Any) -> dict[str, float] | None:
 
 
 def weights_on(
-    curve: Curve, given: Mapping[str, float] | None, used: set[str], *, timing: bool = True
+    curve: Curve, given: Mapping[str, float], used: set[str], *, timing: bool
 ) -> Weights:
     """S, I and all else that is `used` are measured against M, or assumed, unless given."""
-    given = {"M": 1.0, **(given or {})}
+    given = {"M": 1.0, **given}
     wanted = [c for c in _OPERATIONS if c in ("S", "I", *used) and c not in given]
     usual = USUAL_BINARY if curve.field.characteristic == 2 else USUAL_PRIME
     ratios = _measure(curve, wanted) if wanted and timing else {c: usual[c] for c in wanted}

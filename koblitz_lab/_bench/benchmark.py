@@ -11,10 +11,9 @@ from koblitz_lab._bench.scenarios import (
     SCENARIOS,
     Inputs,
     Scenario,
-    libsecp256k1_timer,
-    openssl_timer,
     our_timer,
     overhead_timers,
+    peer_timer,
 )
 from koblitz_lab._curves.families.binary import BinaryCurve
 from koblitz_lab._curves.families.koblitz import KoblitzCurve
@@ -83,12 +82,12 @@ def _time_curve(result: Benchmark, curve: Curve, backends: Sequence[str], random
     try:
         peer = openssl.peer_for(curve)
         result.openssl = openssl.version()
-        timers = {(_PEER, s): openssl_timer(peer, curve, s, random) for s in peer.scenarios}
+        timers = {(_PEER, s): peer_timer(peer, curve, s, random) for s in peer.scenarios}
     except openssl.Unavailable as reason:
         result.note(str(reason))
     if second := libsecp256k1.peer_for(curve):
         result.libsecp256k1 = second.version
-        timers[libsecp256k1.NAME, "kP"] = libsecp256k1_timer(second, curve, random)
+        timers[libsecp256k1.NAME, "kP"] = peer_timer(second, curve, "kP", random)
     for backend in backends:
         timers |= {(backend, s.name): our_timer(curve, s, backend, random) for s in SCENARIOS}
         if isinstance(curve, BinaryCurve) and backend != "portable":

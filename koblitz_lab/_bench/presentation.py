@@ -60,18 +60,16 @@ def figure(result: Benchmark) -> Figure:
         y_label = "times faster than OpenSSL" if compared else "µs for one product"
         return Plot(series, x_label="curve", y_label=y_label, title=scenario)
 
-    def distances() -> Plot:
-        series = [
-            Series(backend, list(means), list(means.values()), style="bars")
-            for backend in _backends(result)
-            if (means := _means(result, backend, lambda t: t.distance))
-        ]
+    panels = list(map(panel, _NAMES))
+    distances = [
+        Series(backend, list(means), list(means.values()), style="bars")
+        for backend in _backends(result)
+        if (means := _means(result, backend, lambda t: t.distance))
+    ]
+    if distances:
         title = "distance to the limit, mean over the Koblitz curves"
-        return Plot(series, x_label="scenario", y_label="time over the limit", title=title)
-
-    limits = distances()
-    last = [limits] if limits.series else []
-    return Figure(f"Speed on {cpu_name()}", *map(panel, _NAMES), *last)
+        panels += [Plot(distances, x_label="scenario", y_label="time over the limit", title=title)]
+    return Figure(f"Speed on {cpu_name()}", *panels)
 
 
 def to_json(result: Benchmark) -> dict[str, Any]:

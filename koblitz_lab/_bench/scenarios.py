@@ -94,7 +94,9 @@ def our_timer(curve: Curve, scenario: Scenario, backend: str, random: Random) ->
     return partial(time, scenario.batch_size(curve)) if scenario.batched else _in_slices(time)
 
 
-def openssl_timer(peer: OpenSSL | X25519, curve: Curve, scenario: str, random: Random) -> Timer:
+def peer_timer(
+    peer: OpenSSL | X25519 | Libsecp256k1, curve: Curve, scenario: str, random: Random
+) -> Timer:
     """One call alone: its arguments are converted beforehand, and its result is not converted."""
 
     def time(count: int) -> float:
@@ -104,15 +106,6 @@ def openssl_timer(peer: OpenSSL | X25519, curve: Curve, scenario: str, random: R
             for k, l, P in zip(ks, ls, points, strict=True)
         ]
         calls = [peer.prepare(**each[scenario]) for each in operands]
-        return python_timer(lambda: list(map(call, calls)), count)()
-
-    return _in_slices(time)
-
-
-def libsecp256k1_timer(peer: Libsecp256k1, curve: Curve, random: Random) -> Timer:
-    def time(count: int) -> float:
-        _, ks, _, points = Inputs.draw(curve, count, random)
-        calls = list(map(peer.prepare, ks, points))
         return python_timer(lambda: list(map(call, calls)), count)()
 
     return _in_slices(time)

@@ -58,8 +58,8 @@ def _ways(
         "fixed points": partial(precompute(points).multiply, ks),
     }
     try:
-        if peer := blst.peer_for(curve):
-            ways["blst"] = peer.prepare(ks, points)
+        if curve.name == blst.CURVE:
+            ways["blst"] = blst.prepare(ks, points)
     except blst.Unavailable as reason:
         note(str(reason))
     return ways

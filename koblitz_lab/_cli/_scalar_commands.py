@@ -14,10 +14,11 @@ from koblitz_lab._cli._output import json_option
 from koblitz_lab._cli._scalar_files import read_scalars
 from koblitz_lab._cli._scalars import long_decimals, parse_scalar
 
+_Decorator = Callable[[Callable[..., None]], click.Command]
+
 _OPTION = re.compile(r"--?([a-zA-Z][\w-]*)(?:=(.*))?", re.DOTALL)
 
 _SHARED = [
-    click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar=""),
     click.option("--file", metavar="FILE", help="Read scalars from a file; - is standard input."),
     click.option(
         "--column",
@@ -31,15 +32,22 @@ _SHARED = [
 ]
 
 
-def scalar_command(name: str, usage: str) -> Callable[[Callable[..., None]], click.Command]:
+def open_command(name: str, usage: str = "[OPTIONS]") -> _Decorator:
     """A command whose `words` hold what click does not know: scalars, and a method's options."""
+    words = click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="")
+    settings = {"ignore_unknown_options": True}
+    command = click.command(name, options_metavar=usage, context_settings=settings)
+    return lambda function: command(words(function))
+
+
+def scalar_command(name: str, usage: str) -> _Decorator:
+    """One that takes its scalars from those words, or from a file."""
 
     def decorate(function: Callable[..., None]) -> click.Command:
         function = long_decimals()(function)
         for parameter in _SHARED:
             function = parameter(function)
-        settings = {"ignore_unknown_options": True}
-        return click.command(name, options_metavar=usage, context_settings=settings)(function)
+        return open_command(name, usage)(function)
 
     return decorate
 

@@ -9,16 +9,11 @@ import click
 from koblitz_lab._analysis.chains import chain
 from koblitz_lab._analysis.chains.display import state_text, with_decimal
 from koblitz_lab._cli._output import emit, json_option
-from koblitz_lab._cli._scalar_commands import split_options
+from koblitz_lab._cli._scalar_commands import open_command, split_options
 from koblitz_lab._cli._scalars import long_decimals
 
 
-@click.command(
-    "density",
-    options_metavar="[OPTIONS] RECODER",
-    context_settings={"ignore_unknown_options": True},
-)
-@click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="")
+@open_command("density", "[OPTIONS] RECODER")
 @click.option("--curve", metavar="NAME", help="Gives a τ-adic recoder its μ.")
 @click.option("--mu", type=int, metavar="1|-1", help="The sign in τ² = μτ − 2, without a curve.")
 @click.option("--probabilities", metavar="P,P...", help="Of the input symbols, as 1/3,2/3.")

@@ -6,11 +6,10 @@ from pathlib import Path
 import click
 
 import koblitz_lab as kl
-from koblitz_lab._cli._scalar_commands import split_options
+from koblitz_lab._cli._scalar_commands import open_command, split_options
 
 
-@click.command("export", context_settings={"ignore_unknown_options": True})
-@click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="")
+@open_command("export")
 @click.option("--curve", metavar="NAME", default="K-233", show_default=True, help="A named curve.")
 @click.option("--method", metavar="NAME", help="A named method.  [default: wtnaf, or else wnaf]")
 @click.option("--prefix", metavar="NAME", default="koblitz", help="Starts every name in the file.")

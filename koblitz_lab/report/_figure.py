@@ -1,11 +1,11 @@
 """A figure that shows itself. matplotlib is loaded only when one is drawn."""
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from koblitz_lab._stored import stored
 from koblitz_lab.report._display import Displayable
-from koblitz_lab.report._panels import Panels, Picture
+from koblitz_lab.report._panels import Drawing, Panels, Picture, Plot
 from koblitz_lab.report._render import html
 
 if TYPE_CHECKING:
@@ -27,28 +27,24 @@ class Figure(Panels, Displayable):
         self.to_matplotlib().savefig(path)
 
     def to_svg(self) -> str:
-        from koblitz_lab.report._render import plot
-
-        return plot.export(self, "svg").decode()
+        return self._exported("svg").decode()
 
     def to_pdf(self) -> bytes:
-        from koblitz_lab.report._render import plot
-
-        return plot.export(self, "pdf")
+        return self._exported("pdf")
 
     def to_html(self) -> str:
         """A fragment with the images embedded."""
-        return html.figure(self)
+        return html.fragment("figure", self)
 
     def to_text(self) -> str:
         return f"<Figure: {self.title}>"
 
     def _pictures(self) -> list[Picture]:
         """One for each panel: apart, they can stack on a narrow screen."""
-        from koblitz_lab.report._render import plot
-
-        svgs = ((panel, plot.export(self, "svg", panel).decode()) for panel in self.panels)
+        svgs = ((panel, self._exported("svg", panel).decode()) for panel in self.panels)
         return [Picture(panel.title or self.title, svg) for panel, svg in svgs]
 
-    def _files(self, stem: str) -> dict[str, bytes]:
-        return {f"{stem}.svg": self.to_svg().encode(), f"{stem}.pdf": self.to_pdf()}
+    def _exported(self, kind: Literal["svg", "pdf"], panel: Plot | Drawing | None = None) -> bytes:
+        from koblitz_lab.report._render import plot
+
+        return plot.export(self, kind, panel)

@@ -1,14 +1,10 @@
 """The files of a report's folder, by their relative paths."""
 
-import json
-from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
-from koblitz_lab.report._render import html
-from koblitz_lab.report._render.json import paper
-from koblitz_lab.report._render.json import report as results_of
-from koblitz_lab.report._render.subjects import Report
-from koblitz_lab.report._sections import Section, StoredFigure
+from koblitz_lab.report._figure import Figure
+from koblitz_lab.report._sections import Chapter, Section, StoredFigure
 
 
 def drawn(section: Section) -> tuple[Section, dict[str, bytes]]:
@@ -19,7 +15,8 @@ def drawn(section: Section) -> tuple[Section, dict[str, bytes]]:
         files[f"{section.id}.tex"] = section.table.to_latex(standalone=True).encode()
         files[f"{section.id}.csv"] = section.table.to_csv().encode()
     for stem, figure in zip(section.figure_stems, section.figures, strict=True):
-        files |= figure._files(stem)
+        if isinstance(figure, Figure):
+            files |= {f"{stem}.svg": figure.to_svg().encode(), f"{stem}.pdf": figure.to_pdf()}
         figures.append(StoredFigure(figure.title, figure._pictures()))
     return replace(section, figures=figures), files
 
@@ -30,9 +27,21 @@ def names(section: Section) -> set[str]:
     return {*(f"{section.id}.{end}" for end in ("md", "tex", "csv")), *figures}
 
 
-def of_whole(report: Report, exists: Callable[[str], bool], out: str) -> dict[str, bytes]:
-    """The two that stand for all items. The page links those of their files that exist."""
-    data = results_of(report) | {"papers": list(map(paper, report.chapters))}
-    results = json.dumps(data, ensure_ascii=False, indent=1, allow_nan=False)
-    page = html.page(report, lambda name: name == "results.json" or exists(name), out)
-    return {"results.json": f"{results}\n".encode(), "index.html": page.encode()}
+def paper(chapter: Chapter) -> dict[str, Any]:
+    """All that the page shows of it beside the cells. Only a folder's results.json has this."""
+    return {
+        **{key: getattr(chapter, key) for key in ("id", "title", "citation", "file", "items")},
+        "sections": list(map(_section, chapter.sections)),
+    }
+
+
+def _section(section: Section) -> dict[str, Any]:
+    figures = [
+        {"title": figure.title, "panels": [panel._asdict() for panel in figure._pictures()]}
+        for figure in section.figures
+    ]
+    return {
+        **{key: getattr(section, key) for key in ("id", "title", "command", "left_out")},
+        **{key: getattr(section.table, key) for key in ("caption", "row_heading")},
+        "figures": figures,
+    }

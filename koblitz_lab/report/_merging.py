@@ -3,30 +3,29 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from koblitz_lab.report._sections import Chapter, Section
 
 _EFFORTS = {"quick": 0, "default": 1, "full": 2, None: 1}
 
 
-class Merged(NamedTuple):
-    chapters: list[Chapter]
-    notices: list[str]  # on what the run did not simply add or replace
-
-
 def merged(
     stored: Sequence[Chapter], fresh: Sequence[Chapter], folder: Path, effort: str, overwrite: bool
-) -> Merged:
-    """Fresh items replace stored ones, but never those of a greater effort, unless `overwrite`."""
+) -> tuple[list[Chapter], list[str]]:
+    """The chapters, and notices on what the run did not simply add or replace.
+
+    Fresh items replace stored ones, but never those of a greater effort, unless `overwrite`.
+    """
     earlier, later = ({chapter.id: chapter for chapter in each} for each in (stored, fresh))
-    whole = Merged([], [])
+    chapters = []
+    notices: list[str] = []
     for name in _in_order(earlier, later):
         old, new = earlier.get(name), later.get(name)
         if old and new and is_same_paper(old, new, folder, overwrite):
-            new = replace(new, sections=_sections(old, new, effort, overwrite, whole.notices))
-        whole.chapters.append(new or earlier[name])
-    return whole
+            new = replace(new, sections=_sections(old, new, effort, overwrite, notices))
+        chapters.append(new or earlier[name])
+    return chapters, notices
 
 
 def is_same_paper(old: Chapter, new: Chapter, folder: Path, overwrite: bool) -> bool:

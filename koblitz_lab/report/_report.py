@@ -1,9 +1,10 @@
 """The results of a run, and how they join those in a folder."""
 
+import json
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,8 @@ from koblitz_lab.report._display import Displayable
 from koblitz_lab.report._machine import Machine, Origin
 from koblitz_lab.report._merging import merged
 from koblitz_lab.report._reading import read
-from koblitz_lab.report._render import html, json, terminal
+from koblitz_lab.report._render import html
+from koblitz_lab.report._render.layout import tally
 from koblitz_lab.report._sections import Chapter, Section
 
 
@@ -45,15 +47,27 @@ class Report(Displayable):
         return sections[one_of(id, "item", sections)]
 
     def to_text(self) -> str:
-        return terminal.report(self)
+        summary = []
+        for chapter in self.chapters:
+            left_out = sum(1 for each in chapter.sections if each.left_out)
+            parts = [tally(chapter.cells), f"items left out: {left_out}" if left_out else ""]
+            summary.append(f"{chapter.id}  {', '.join(filter(None, parts))}".strip())
+        summary.append(f"Seed {self.seed}; {self.machine.cpu}; {self.machine.backend} back end")
+        return "\n\n\n".join([*(each.to_text() for each in self.sections), "\n".join(summary)])
 
     def to_html(self, *, standalone: bool = False) -> str:
         """A fragment for a notebook, or a whole page."""
-        return html.page(self._stamped()) if standalone else html.report(self)
+        return html.page(self._stamped()) if standalone else html.fragment("report", self)
 
     def to_dict(self) -> dict[str, Any]:
         """This run's results, as in results.json."""
-        return json.report(self)
+        items = [
+            {"id": each.id, **(asdict(each.origin) if each.origin else {}), **each.table.to_dict()}
+            for each in self.sections
+            if not each.left_out
+        ]
+        run = {"version": self.version, "seed": self.seed, "machine": asdict(self.machine)}
+        return {"format": 1, **run, "items": items}
 
     def write(self, out: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
         """Add every format to the report in `out`, and return the path of index.html.
@@ -78,12 +92,15 @@ class Report(Displayable):
                 new |= own if section is drawn_now else {}
                 kept |= set() if section is drawn_now else files.names(section)
             had = {name for c in earlier for section in c.sections for name in files.names(section)}
+            data = whole.to_dict() | {"papers": list(map(files.paper, chapters))}
+            results = json.dumps(data, ensure_ascii=False, indent=1, allow_nan=False)
+            new["results.json"] = f"{results}\n".encode()
 
             def exists(name: str) -> bool:
                 return name in new or (name in kept and (path / name).is_file())
 
-            summaries = files.of_whole(whole, exists, os.fspath(out))
-            folder.publish(path, new | summaries, remove=had - kept - set(new))
+            new["index.html"] = html.page(whole, exists, os.fspath(out)).encode()
+            folder.publish(path, new, remove=had - kept - set(new))
         for notice in notices:
             print(notice, file=sys.stderr)
         return path / "index.html"

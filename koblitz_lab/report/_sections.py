@@ -12,6 +12,7 @@ from koblitz_lab.report._finding import Finding
 from koblitz_lab.report._machine import Origin
 from koblitz_lab.report._panels import Picture
 from koblitz_lab.report._render import html, terminal
+from koblitz_lab.report._render.layout import one_line
 from koblitz_lab.report._table import Table
 
 
@@ -24,9 +25,6 @@ class StoredFigure:
 
     def _pictures(self) -> Sequence[Picture]:
         return self.pictures
-
-    def _files(self, stem: str) -> dict[str, bytes]:
-        return {}  # they are in the folder already
 
 
 @stored
@@ -57,10 +55,14 @@ class Section(Displayable):
         return [f"{self.id}_{n + 1}" if n else self.id for n in range(len(self.figures))]
 
     def to_text(self) -> str:
-        return terminal.section(self)
+        return terminal.paragraphs(
+            terminal.table(self.table, f"{self.id}: {self.title}"),
+            one_line(f"Left out: {self.left_out}") if self.left_out else "",
+            "\n".join(one_line(f"Figure: {figure.title}") for figure in self.figures),
+        )
 
     def to_html(self) -> str:
-        return html.section(self)
+        return html.fragment("section", self)
 
 
 @stored

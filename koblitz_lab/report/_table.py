@@ -44,7 +44,7 @@ class Table(Grid, Displayable):
 
     def to_text(self, *, width: int | None = None) -> str:
         """For a terminal. Columns that do not fit `width` go on in a further block."""
-        return terminal.table(self, width)
+        return terminal.table(self, self.title, width)
 
     def to_markdown(self) -> str:
         return markdown.table(self)
@@ -59,7 +59,7 @@ class Table(Grid, Displayable):
 
     def to_html(self) -> str:
         """A fragment that carries its own style."""
-        return html.table(self)
+        return html.fragment("titled_table", self)
 
     def to_dict(self) -> dict[str, Any]:
         """The title and the cells, as in results.json."""

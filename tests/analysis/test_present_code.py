@@ -3,6 +3,7 @@
 import functools
 import importlib
 import os
+import site
 import sys
 import threading
 from concurrent.futures import BrokenExecutor
@@ -11,6 +12,7 @@ import pytest
 
 import koblitz_lab as kl
 from koblitz_lab._jobs.identity import identity_of
+from koblitz_lab._jobs.parcel import pack, unpack
 
 HEAD = "import functools\nimport koblitz_lab as kl\nNAME = {name!r}\n"
 RECODERS = {
@@ -51,6 +53,37 @@ def test_workers_follow_a_reload_and_ignore_an_edit_that_is_not_loaded(kind, loa
         for file in tmp_path.glob("*.py"):
             file.write_text("raise SystemExit")
         assert weights(module.mine, workers=2) == weights(name)
+
+
+@pytest.mark.parametrize(
+    ("folder", "record", "is_library"),
+    [
+        ("other/site-packages", None, True),
+        ("other/dist-packages", None, True),
+        ("target", "reached.py,,\n", True),
+        ("target", "reach/__init__.py,,\n", False),  # a user's module beside a library
+        ("project", None, False),  # as an editable install has it
+    ],
+)
+def test_a_pth_file_leads_to_libraries_or_to_a_users_code(
+    folder, record, is_library, tmp_path, monkeypatch
+):
+    home = tmp_path / folder
+    home.mkdir(parents=True)
+    (home / "reached.py").write_text("def f(): return 7")
+    if record:
+        (home / "some-1.dist-info").mkdir()
+        (home / "some-1.dist-info/RECORD").write_text(record)
+    (tmp_path / "link.pth").write_text(f"{home}\n")
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    site.addsitedir(str(tmp_path))
+    try:
+        function = importlib.import_module("reached").f
+        arrived = unpack(pack(function))
+    finally:
+        sys.modules.pop("reached", None)
+    assert arrived() == 7
+    assert (arrived is function) == is_library  # a library's goes by name, a user's by value
 
 
 def test_a_broken_recoder_is_not_called_correct(load):

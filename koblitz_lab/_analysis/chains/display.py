@@ -1,50 +1,27 @@
-"""How a chain shows itself."""
+"""A chain's figures and states in words, and its moves in a picture."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
-from html import escape
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from koblitz_lab._algebra.ring import ZTau
 from koblitz_lab._analysis.chains.process import Process
 from koblitz_lab._checks import shown
 from koblitz_lab._recoding.columns import Together
 from koblitz_lab._recoding.display import digit_text
-from koblitz_lab.report import Drawing, Figure, Table
+from koblitz_lab.report import Drawing, Figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from koblitz_lab._analysis.chains.drawing import Move
 
+MOST_DRAWN = 300
+
 _MOST_ARROWS = 70
 _LONGEST_STATE = 24  # characters
-_MOST_SHOWN = 40
-_MOST_DRAWN = 300
 _LONGEST_FRACTION = 128  # bits
-
-
-class Shown(Protocol):
-    """What the displays need of a chain."""
-
-    name: str
-    _process: Process
-
-    @property
-    def fault(self) -> str | None: ...
-    @property
-    def states(self) -> Sequence[Any]: ...
-    @property
-    def stationary(self) -> Sequence[Any]: ...
-    @property
-    def matrix(self) -> Sequence[Sequence[Any]]: ...
-    @property
-    def density(self) -> Any: ...
-    @property
-    def variance(self) -> Any: ...
 
 
 def figure_text(value: Any) -> str:
@@ -68,44 +45,15 @@ def state_text(state: Any) -> str:
     return str(state).replace(" ", "") if isinstance(state, ZTau) else shown(state, str)
 
 
-def latex_matrix(rows: Sequence[Sequence[Any]]) -> str | None:
-    from sympy import Matrix, latex
-
-    return f"${latex(Matrix(list(rows)))}$" if len(rows) <= _MOST_SHOWN else None
-
-
-def table(chain: Shown) -> Table:
-    if len(chain.states) > _MOST_DRAWN:
-        raise _too_many(len(chain.states))
-    header = ["state", "stationary", *(f"to {i}" for i in range(len(chain.states)))]
-    rows = [
-        [
-            f"{i}: {state_text(state)}",
-            figure_text(share),
-            *(shown(p, str) if p else None for p in row),
-        ]
-        for i, (state, share, row) in enumerate(
-            zip(chain.states, chain.stationary, chain.matrix, strict=True)
+def check_size(process: Process) -> None:
+    if (states := len(process.states)) > MOST_DRAWN:
+        raise ValueError(
+            f"the chain has {states:,} states, and the limit for showing is {MOST_DRAWN}"
         )
-    ]
-    return Table.from_rows(f"Transitions of {chain.name}", header, rows, caption=chain.fault or "")
-
-
-def html(chain: Shown) -> str:
-    size = f"{len(chain.states):,} state{'s' * (len(chain.states) > 1)}"
-    figures = f"density {with_decimal(chain.density)}, variance {with_decimal(chain.variance)}"
-    parts = [f"<p><b>Warning: {escape(chain.fault)}.</b></p>"] if chain.fault else []
-    parts.append(f"<p>{escape(f'chain of {chain.name}: {size}, {figures}')}</p>")
-    if len(chain.states) <= _MOST_SHOWN:
-        parts.append(replace(table(chain), caption="").to_html())
-    if len(chain.states) <= _MOST_DRAWN:
-        parts.append(figure(chain.name, chain._process).to_html())
-    return "\n".join(parts)
 
 
 def figure(name: str, process: Process, fault: str | None = None) -> Figure:
-    if len(process.states) > _MOST_DRAWN:
-        raise _too_many(len(process.states))
+    check_size(process)
     title = f"The chain of {name}{f' ({fault})' if fault else ''}"
     if not _is_a_graph(process):
         note = f"A square is a move. A chain of over {_MOST_ARROWS} moves is not drawn as a graph."
@@ -114,12 +62,6 @@ def figure(name: str, process: Process, fault: str | None = None) -> Figure:
 
     size = laid_out(*_moves(process)).inches
     return Figure(title, Drawing(partial(_draw, process), size=size, notes=_key(process)))
-
-
-def _too_many(states: int) -> ValueError:
-    return ValueError(
-        f"the chain has {states:,} states, and the limit for showing is {_MOST_DRAWN}"
-    )
 
 
 def _is_a_graph(process: Process) -> bool:

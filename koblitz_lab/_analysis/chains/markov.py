@@ -1,24 +1,27 @@
 """A recoder's Markov chain, as its users see it."""
 
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from html import escape
 from typing import Any
 
 from koblitz_lab._analysis.chains import display
 from koblitz_lab._analysis.chains.chances import Chance
+from koblitz_lab._analysis.chains.display import figure_text, state_text, with_decimal
 from koblitz_lab._analysis.chains.paths import Paths
 from koblitz_lab._analysis.chains.process import Process
-from koblitz_lab._checks import integer_in
+from koblitz_lab._checks import integer_in, shown
 from koblitz_lab._stored import stored
 from koblitz_lab.report import Figure, Table
 from koblitz_lab.report._display import Displayable
 
 _MAX_MATRIX = 5000
 _MAX_BITS = 4096
+_MOST_SHOWN = 40
 
 
 @stored
@@ -31,7 +34,9 @@ class Matrix(tuple[tuple[Any, ...], ...]):
         return super().__getitem__(index)
 
     def _repr_latex_(self) -> str | None:
-        return display.latex_matrix(self)
+        import sympy
+
+        return f"${sympy.latex(sympy.Matrix(list(self)))}$" if len(self) <= _MOST_SHOWN else None
 
 
 @stored
@@ -69,13 +74,7 @@ class Chain(Displayable):
                 f"the chain has {len(self.states):,} states, and the limit for its matrix is"
                 f" {_MAX_MATRIX:,}"
             )
-        rows = []
-        for edges in self._process.edges:
-            sums: defaultdict[int, Chance] = defaultdict(int)
-            for edge in edges:
-                sums[edge.target] += self._process.chances[edge.chance]
-            rows.append(self._dense(sums))
-        return Matrix(rows)
+        return Matrix(self._dense(self._process.row(state)) for state in range(len(self.states)))
 
     @cached_property
     def stationary(self) -> tuple[Any, ...]:
@@ -91,14 +90,12 @@ class Chain(Displayable):
     def variance(self) -> Any:
         """The variance of that weight, over n, as n grows."""
         process, density = self._lumped, self._density
-        surplus = process.expected(lambda _, edge: edge.weight - density)
+        surplus = process.expected(lambda edge: edge.weight - density)
         ahead = process.equations.potential(surplus)
         # With the surplus still to come counted in, the steps are uncorrelated. The mean of their
         # squares, less what cancels by stationarity, is this.
         squares = process.mean(
-            lambda _, edge: (
-                (edge.weight - density) * (edge.weight - density + 2 * ahead[edge.target])
-            )
+            lambda edge: (edge.weight - density) * (edge.weight - density + 2 * ahead[edge.target])
         )
         return self._public(squares)
 
@@ -127,20 +124,36 @@ class Chain(Displayable):
 
     def table(self) -> Table:
         """The matrix beside the stationary distribution."""
-        return display.table(self)
+        display.check_size(self._process)
+        header = ["state", "stationary", *(f"to {i}" for i in range(len(self.states)))]
+        rows = []
+        for i, state in enumerate(self.states):
+            moves = (shown(p, str) if p else None for p in self.matrix[i])
+            rows.append([f"{i}: {state_text(state)}", figure_text(self.stationary[i]), *moves])
+        title = f"Transitions of {self.name}"
+        return Table.from_rows(title, header, rows, caption=self.fault or "")
 
     def figure(self) -> Figure:
         """The graph, with a key; or, if it has too many edges to follow, the matrix as squares."""
         return display.figure(self.name, self._process, self.fault)
 
     def to_text(self) -> str:
-        density, variance = map(display.figure_text, (self.density, self.variance))
-        size = f"{len(self.states):,} state{'s' * (len(self.states) > 1)}"
         fault = f"; not a valid recoder: {self._fault}" if self._fault else ""
-        return f"<chain of {self.name}: {size}, density {density}, variance {variance}{fault}>"
+        return f"<{self._summary(figure_text)}{fault}>"
 
     def to_html(self) -> str:
-        return display.html(self)
+        parts = [f"<p><b>Warning: {escape(self.fault)}.</b></p>"] if self.fault else []
+        parts.append(f"<p>{escape(self._summary(with_decimal))}</p>")
+        if len(self.states) <= _MOST_SHOWN:
+            parts.append(replace(self.table(), caption="").to_html())
+        if len(self.states) <= display.MOST_DRAWN:
+            parts.append(display.figure(self.name, self._process).to_html())
+        return "\n".join(parts)
+
+    def _summary(self, text: Callable[[Any], str]) -> str:
+        size = f"{len(self.states):,} state{'s' * (len(self.states) > 1)}"
+        figures = f"density {text(self.density)}, variance {text(self.variance)}"
+        return f"chain of {self.name}: {size}, {figures}"
 
     def __getstate__(self) -> dict[str, Any]:
         """The paths stand in for the machine, whose functions may not pickle."""
@@ -159,7 +172,7 @@ class Chain(Displayable):
 
     @cached_property
     def _density(self) -> Chance:
-        return self._lumped.mean(lambda _, edge: edge.weight)
+        return self._lumped.mean(lambda edge: edge.weight)
 
     def _dense(self, values: dict[int, Chance]) -> tuple[Any, ...]:
         row = [self._public(0)] * len(self.states)

@@ -48,30 +48,30 @@ class Process:
             )
         return classes[0]
 
+    def row(self, state: int) -> dict[int, Chance]:
+        """The chance of going to each target."""
+        row: dict[int, Chance] = {}
+        for edge in self.edges[state]:
+            row[edge.target] = row.get(edge.target, 0) + self.chances[edge.chance]
+        return row
+
     @cached_property
     def equations(self) -> Equations:
-        rows: dict[int, dict[int, Chance]] = {}
-        for state in self.recurrent:
-            row = rows[state] = {}
-            for edge in self.edges[state]:
-                row[edge.target] = row.get(edge.target, 0) + self.chances[edge.chance]
-        return Equations(rows, self.chances)
+        return Equations({state: self.row(state) for state in self.recurrent}, self.chances)
 
     @cached_property
     def stationary(self) -> dict[int, Chance]:
         """The share of each recurrent state."""
         return self.equations.stationary()
 
-    def expected(self, reward: Callable[[int, Edge], Any]) -> dict[int, Chance]:
+    def expected(self, reward: Callable[[Edge], Any]) -> dict[int, Chance]:
         """The mean reward of the next edge, for each recurrent state."""
         return {
-            state: sum(
-                self.chances[edge.chance] * reward(state, edge) for edge in self.edges[state]
-            )
+            state: sum(self.chances[edge.chance] * reward(edge) for edge in self.edges[state])
             for state in self.recurrent
         }
 
-    def mean(self, reward: Callable[[int, Edge], Any]) -> Chance:
+    def mean(self, reward: Callable[[Edge], Any]) -> Chance:
         """The mean reward of an edge, in the long run."""
         return sum(self.stationary[state] * value for state, value in self.expected(reward).items())
 
@@ -87,7 +87,7 @@ class Process:
         if not written:
             return 0
         counting = self.feeding(Transducer(step, 0, written)).lumped()
-        return counting.mean(lambda _, edge: edge.weight)
+        return counting.mean(lambda edge: edge.weight)
 
     def reversed(self) -> "Process":
         """The stationary process, seen from the other end."""

@@ -1,7 +1,5 @@
 """CSV, for spreadsheets and data frames."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re
@@ -10,11 +8,10 @@ from collections.abc import Iterator
 from koblitz_lab.report._cell import Cell
 from koblitz_lab.report._grid import Grid
 from koblitz_lab.report._render.json import number
+from koblitz_lab.report._render.layout import shared_unit
 from koblitz_lab.report._value import parse
 
 _CELL_FIELDS = "row column unit published computed value stderr samples verdict correction note"
-
-
 _SEPARATOR = re.compile("[;\t]")  # those of other countries' spreadsheets
 _BEFORE_A_FORMULA = re.compile(r'[;\r\n] *(?="*[-=+@])')
 
@@ -53,8 +50,7 @@ def _grid(table: Grid) -> Iterator[list[object]]:
     columns: list[list[object]] = [[table.row_heading, *rows]]
     for name in table.columns:
         cells = [table.get(row, name) for row in rows]
-        units = {cell.unit for cell in cells if cell}
-        unit = units.pop() if len(units) == 1 else None
+        unit = shared_unit(cells)
         columns.append([f"{name} ({unit})" if unit else name, *map(_datum, cells)])
         for extra in (
             ["stderr", "samples", "note"] if unit else ["unit", "stderr", "samples", "note"]

@@ -11,7 +11,6 @@ from functools import lru_cache
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
@@ -110,8 +109,10 @@ def notes_below(axes: Axes, notes: Sequence[str]) -> None:
     axes.text(0, 0, text, transform=_below(axes, -margin), va="top", size=_NOTE_SIZE)
 
 
-def plain_log_ticks(axis: Axis) -> None:
-    """Round numbers, as many as can be read, in place of powers of ten."""
+def logarithmic(axes: Axes, letter: str) -> None:
+    """That axis gets round numbers, as many as can be read, in place of powers of ten."""
+    axes.set(**{f"{letter}scale": "log"})
+    axis = getattr(axes, f"{letter}axis")
     low, high = sorted(axis.get_view_interval())
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(StrMethodFormatter("{x:g}"))

@@ -4,8 +4,6 @@ Jupyter strips the style sheet from a notebook that it does not trust. So whatev
 figures apart is markup, and a table too wide for its place goes on in a further block.
 """
 
-from __future__ import annotations
-
 import base64
 import shlex
 from collections.abc import Callable
@@ -13,10 +11,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from koblitz_lab.report._cell import Verdict
-from koblitz_lab.report._grid import Grid
-from koblitz_lab.report._panels import Panels
-from koblitz_lab.report._render.layout import MARKS, MEANINGS, Column, Layout, counts
-from koblitz_lab.report._render.subjects import Report, Section
+from koblitz_lab.report._render.layout import MARKS, MEANINGS, Column, Layout, counts, runs
 
 if TYPE_CHECKING:
     import jinja2
@@ -28,37 +23,19 @@ _PADDING = 1.7
 _MOST_UNBROKEN = 16
 
 
-def page(report: Report, exists: Callable[[str], bool] = lambda name: False, out: str = "") -> str:
+def page(report: object, exists: Callable[[str], bool] = lambda name: False, out: str = "") -> str:
     """`out` is the page's folder, which its commands name."""
-    origins = {section.origin for section in report.sections if not section.left_out}
     template = _templates().get_template("page.html")
-    return template.render(
-        report=report, origins=list(origins), exists=exists, out=out and shlex.quote(out)
-    )
+    return template.render(report=report, exists=exists, out=out and shlex.quote(out))
 
 
-def report(report: Report) -> str:
-    return _fragment("report", report)
-
-
-def section(section: Section) -> str:
-    return _fragment("section", section)
-
-
-def table(table: Grid) -> str:
-    return _fragment("titled_table", table)
-
-
-def figure(figure: Panels) -> str:
-    return _fragment("figure", figure)
-
-
-def _fragment(macro: str, subject: object) -> str:
+def fragment(macro: str, subject: object) -> str:
+    """The subject, as that macro of parts.html shows it."""
     return _templates().get_template("fragment.html").render(macro=macro, subject=subject)
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def _templates() -> "jinja2.Environment":
     from importlib.resources import files
 
     import jinja2
@@ -101,20 +78,9 @@ def _blocks(layout: Layout, on_page: bool) -> list[list[Column]]:
         layout.labels.heading, layout.labels.texts
     )
     widths = [_column_width(column, layout.compared) for column in layout.columns]
-
-    def cut(limit: float) -> list[list[Column]]:
-        blocks: list[list[Column]] = []
-        left = 0.0
-        for column, width in zip(layout.columns, widths, strict=True):
-            if not blocks or width > left:
-                blocks.append([])
-                left = limit
-            blocks[-1].append(column)
-            left -= width
-        return blocks
-
-    fewest = cut(room)
-    return next((c for c in map(cut, range(int(room))) if len(c) == len(fewest)), fewest)
+    fewest = runs(layout.columns, widths, room)
+    narrower = (runs(layout.columns, widths, limit) for limit in range(int(room)))
+    return next((blocks for blocks in narrower if len(blocks) == len(fewest)), fewest)
 
 
 def _column_width(column: Column, compared: bool) -> float:

@@ -1,6 +1,4 @@
-"""The data of results.json, format 1."""
-
-from __future__ import annotations
+"""A table as results.json holds it."""
 
 import sys
 from dataclasses import asdict
@@ -8,43 +6,7 @@ from typing import Any
 
 from koblitz_lab.report._cell import Cell
 from koblitz_lab.report._grid import Grid
-from koblitz_lab.report._render.subjects import Chapter, Report, Section
 from koblitz_lab.report._value import Value
-
-
-def report(report: Report) -> dict[str, Any]:
-    return {
-        "format": 1,
-        "version": report.version,
-        "seed": report.seed,
-        "machine": {"cpu": report.machine.cpu, "backend": report.machine.backend},
-        "items": [_item(section) for section in report.sections if not section.left_out],
-    }
-
-
-def paper(chapter: Chapter) -> dict[str, Any]:
-    """All that the page shows of it beside the cells. Only a folder's results.json has this."""
-    return {
-        **{key: getattr(chapter, key) for key in ("id", "title", "citation", "file", "items")},
-        "sections": list(map(_section, chapter.sections)),
-    }
-
-
-def _section(section: Section) -> dict[str, Any]:
-    figures = [
-        {"title": figure.title, "panels": [panel._asdict() for panel in figure._pictures()]}
-        for figure in section.figures
-    ]
-    return {
-        **{key: getattr(section, key) for key in ("id", "title", "command", "left_out")},
-        **{key: getattr(section.table, key) for key in ("caption", "row_heading")},
-        "figures": figures,
-    }
-
-
-def _item(section: Section) -> dict[str, Any]:
-    origin = asdict(section.origin) if section.origin else {}
-    return {"id": section.id, **origin, **table(section.table)}
 
 
 def table(table: Grid) -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """LaTeX that pdflatex compiles, with booktabs rules."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 
@@ -34,7 +32,7 @@ def table(table: Grid) -> str:
 
 def _lines(table: Grid) -> list[str]:
     layout = Layout(table)
-    blocks = [[Group("", [layout.labels]), *block] for block in layout.blocks(_LINE_CHARACTERS)]
+    blocks = layout.blocks(_LINE_CHARACTERS)
     caption = rf"\caption{{{escape(_caption(table.title))}}}"
     remarks = [line for line in [table.caption, *layout.footer] if line]
     footer = [rf"{{\footnotesize\raggedright\noindent {escape(line)}\par}}" for line in remarks]

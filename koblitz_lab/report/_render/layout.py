@@ -1,14 +1,15 @@
 """What the formats for people share: the place of units, numbered notes, and marks."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from koblitz_lab.report._cell import Cell, Verdict
 from koblitz_lab.report._grid import Grid
 from koblitz_lab.report._value import places_for, show
+
+_Item = TypeVar("_Item")
 
 MARKS = {
     Verdict.MATCHES: "✓",
@@ -86,9 +87,9 @@ class Layout:
         rows, columns = table.rows, table.columns
 
         # A unit is said once, in the widest place where it holds.
-        by_column = {c: _shared_unit(table.get(r, c) for r in rows) for c in columns}
-        by_row = {r: _shared_unit(table.get(r, c) for c in columns) for r in rows}
-        self._unit = _shared_unit(table.cells) if len(columns) > 1 else None
+        by_column = {c: shared_unit(table.get(r, c) for r in rows) for c in columns}
+        by_row = {r: shared_unit(table.get(r, c) for c in columns) for r in rows}
+        self._unit = shared_unit(table.cells) if len(columns) > 1 else None
         if self._unit:
             by_column, by_row = {}, {}
         elif all(cell.unit == by_column[cell.column] for cell in table.cells):
@@ -136,16 +137,10 @@ class Layout:
         return [self._group(column) for column in self.columns]
 
     def blocks(self, width: int) -> list[list[Group]]:
-        """The columns, cut into runs that each fit `width` characters beside the row labels."""
-        blocks: list[list[Group]] = []
-        room = 0
-        for group in self.groups():
-            if not blocks or group.width > room:
-                blocks.append([])
-                room = width - self.labels.width
-            blocks[-1].append(group)
-            room -= group.width
-        return blocks
+        """The columns, cut into runs that each start with the row labels and fit `width`."""
+        groups = self.groups()
+        cut = runs(groups, [group.width for group in groups], width - self.labels.width)
+        return [[Group("", [self.labels]), *run] for run in cut]
 
     def _group(self, column: Column) -> Group:
         entries = column.entries
@@ -186,6 +181,19 @@ class Layout:
         return f"{figure.value.text} should read {figure.corrected.text}. {cell.note}"
 
 
+def runs(items: Sequence[_Item], widths: Sequence[float], room: float) -> list[list[_Item]]:
+    """The items in order, with as many in each run as fit the room, and at least one."""
+    found: list[list[_Item]] = []
+    left = 0.0
+    for item, width in zip(items, widths, strict=True):
+        if not found or width > left:
+            found.append([])
+            left = room
+        found[-1].append(item)
+        left -= width
+    return found
+
+
 def counts(cells: Sequence[Cell]) -> list[tuple[Verdict, int, str]]:
     """Each verdict's count, and a remark on it. Errata count by findings, and the rest by cells."""
     score = Counter(cell.verdict for cell in cells)
@@ -207,7 +215,7 @@ def one_line(text: str) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
-def _shared_unit(cells: Iterable[Cell | None]) -> str | None:
+def shared_unit(cells: Iterable[Cell | None]) -> str | None:
     units = {cell.unit for cell in cells if cell}
     return units.pop() if len(units) == 1 else None
 

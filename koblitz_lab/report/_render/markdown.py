@@ -1,7 +1,5 @@
 """Markdown, with GitHub's pipe tables."""
 
-from __future__ import annotations
-
 import re
 
 from koblitz_lab.report._grid import Grid

@@ -1,7 +1,5 @@
 """Figures drawn by matplotlib, in one style and without pyplot."""
 
-from __future__ import annotations
-
 import io
 import math
 from collections.abc import Sequence
@@ -167,8 +165,7 @@ def _plot(axes: Axes, plot: Plot, labels: list[str]) -> None:
     for letter, label, log in (along, plot.x_label, plot.log_x), (across, plot.y_label, plot.log_y):
         axes.set(**{f"{letter}label": literal(label)})
         if log:
-            axes.set(**{f"{letter}scale": "log"})
-            fitting.plain_log_ticks(getattr(axes, f"{letter}axis"))
+            fitting.logarithmic(axes, letter)
     getattr(axes, f"{across}axis").grid()
     if names:
         getattr(axes, f"{along}axis").set_ticks(range(len(names)), texts)

@@ -1,50 +1,25 @@
 """Plain text for a terminal."""
 
-from __future__ import annotations
-
 import shutil
 import textwrap
 from functools import partial
 
 from koblitz_lab.report._grid import Grid
-from koblitz_lab.report._render.layout import Group, Layout, Strip, one_line, tally
-from koblitz_lab.report._render.subjects import Report, Section
+from koblitz_lab.report._render.layout import Group, Layout, Strip, one_line
 
 _GAP = "  "
 
 
-def table(table: Grid, width: int | None = None) -> str:
-    return _paragraphs(one_line(table.title), _body(table, width or _terminal_width()))
-
-
-def section(section: Section) -> str:
-    return _paragraphs(
-        one_line(f"{section.id}: {section.title}"),
-        _body(section.table, _terminal_width()),
-        one_line(f"Left out: {section.left_out}") if section.left_out else "",
-        "\n".join(one_line(f"Figure: {figure.title}") for figure in section.figures),
-    )
-
-
-def report(report: Report) -> str:
-    summary = []
-    for chapter in report.chapters:
-        left_out = sum(1 for each in chapter.sections if each.left_out)
-        parts = [tally(chapter.cells), f"items left out: {left_out}" if left_out else ""]
-        summary.append(f"{chapter.id}  {', '.join(filter(None, parts))}".strip())
-    summary.append(f"Seed {report.seed}; {report.machine.cpu}; {report.machine.backend} back end")
-    return "\n\n\n".join([*map(section, report.sections), "\n".join(summary)])
-
-
-def _body(table: Grid, width: int) -> str:
-    layout = Layout(table)
+def table(table: Grid, title: str, width: int | None = None) -> str:
+    layout, width = Layout(table), width or shutil.get_terminal_size(fallback=(120, 24)).columns
     fill = partial(textwrap.fill, width=width, break_on_hyphens=False)
-    footer = (fill(one_line(x), subsequent_indent="    ") for x in layout.footer)
-    return _paragraphs(
-        fill(one_line(table.caption)),
-        *(_grid([Group("", [layout.labels]), *block]) for block in layout.blocks(width)),
-        "\n".join(footer),
-    )
+    footer = "\n".join(fill(one_line(x), subsequent_indent="    ") for x in layout.footer)
+    grids = map(_grid, layout.blocks(width))
+    return paragraphs(one_line(title), fill(one_line(table.caption)), *grids, footer)
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
 
 
 def _grid(groups: list[Group]) -> str:
@@ -61,11 +36,3 @@ def _group_lines(group: Group) -> list[str]:
 def _strip_lines(strip: Strip) -> list[str]:
     align, width = str.rjust if strip.right else str.ljust, strip.width
     return [align(one_line(text), width) for text in [strip.heading, *strip.texts]]
-
-
-def _paragraphs(*texts: str) -> str:
-    return "\n\n".join(filter(None, texts))
-
-
-def _terminal_width() -> int:
-    return shutil.get_terminal_size(fallback=(120, 24)).columns
