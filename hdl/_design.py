@@ -3,8 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 from amaranth import Const, Value
 from amaranth.lib import data, wiring
@@ -23,13 +22,19 @@ class Design(ABC):
 
     curve: KoblitzCurve
 
+    controller: ClassVar[type[FieldProcessor]]
+
     @property
     def basis(self) -> Basis:
         return Normal(self.curve.field)
 
     @property
     def microcode(self) -> Microcode:
-        return _scheduled(self)
+        """Equal designs share it, since it is slow to make. It is freed with their curve."""
+        scheduled: dict[Design, Microcode] = vars(self.curve).setdefault("_microcode", {})
+        if self not in scheduled:
+            scheduled[self] = assemble(self.machine, self.routines())
+        return scheduled[self]
 
     @property
     @abstractmethod
@@ -92,8 +97,8 @@ class Design(ABC):
     @abstractmethod
     def converter(self) -> wiring.Component: ...
 
-    @abstractmethod
-    def field_processor(self) -> FieldProcessor: ...
+    def field_processor(self) -> FieldProcessor:
+        return self.controller(self.basis, self.microcode, self.symbol_layout)
 
     def cycles(self, symbols: Sequence[int]) -> int:
         return sum(spent for _, spent in self.calls(symbols))
@@ -137,8 +142,3 @@ def fitted(k: int, curve: KoblitzCurve) -> int:
 def eigenvalue_of_tau(curve: KoblitzCurve) -> int:
     """The integer that τ is on the subgroup."""
     return -curve.delta.a * pow(curve.delta.b, -1, curve.order) % curve.order
-
-
-@cache
-def _scheduled(design: Design) -> Microcode:
-    return assemble(design.machine, design.routines())

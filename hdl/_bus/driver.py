@@ -2,7 +2,6 @@
 
 import struct
 import zlib
-from collections.abc import Iterable
 from typing import Any, SupportsIndex
 
 from koblitz_lab._checks import integer
@@ -24,9 +23,6 @@ def driver(peripheral: Peripheral, *, header: bool = False) -> str:
     def words(number: Any) -> list[int]:
         return [word for _, word in regs.POINT_X.words(design, int(number))]
 
-    def matrix(rows: Iterable[Any]) -> Iterable[list[int]]:
-        return map(words, rows)  # lazily, since the header needs none
-
     changes_basis = basis.name != "polynomial"
     return render(
         "driver.h" if header else "driver.c",
@@ -43,9 +39,10 @@ def driver(peripheral: Peripheral, *, header: bool = False) -> str:
         polynomial=words(curve.field.polynomial),
         order=words(curve.order),
         trace_mask=words(sum(x.trace() << i for i, x in enumerate(powers))),
-        half_trace=matrix(x.half_trace() for x in powers),
-        to_normal=changes_basis and matrix(map(basis.vector, powers)),
-        from_normal=changes_basis and matrix(basis.element(1 << i) for i in range(curve.m)),
+        # The matrices are lazy, since the header needs none.
+        half_trace=(words(x.half_trace()) for x in powers),
+        to_normal=changes_basis and (words(basis.vector(x)) for x in powers),
+        from_normal=changes_basis and (words(basis.element(1 << i)) for i in range(curve.m)),
     )
 
 

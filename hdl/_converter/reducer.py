@@ -115,8 +115,7 @@ def _digit(x: Value, n: int) -> Value:
 
 
 def _doubled_if(m: Module, condition: Value, x: Value, low_bit: Value | int) -> Signal:
-    result = Signal(x.shape(), name="")
-    m.d.comb += result.eq(x)
+    result = _held(m, x, x)
     with m.If(condition):
         m.d.comb += result.eq(Cat(low_bit, x))
     return result

@@ -47,6 +47,8 @@ class FastDesign(RecodingDesign):
     multipliers: int
     w: int
 
+    controller = GroupProcessor
+
     @property
     def parameters(self) -> dict[str, object]:
         sizes = {"D": self.digit_size, "multipliers": self.multipliers, "w": self.w}
@@ -108,6 +110,3 @@ class FastDesign(RecodingDesign):
     def converter(self) -> Converter:
         stages = Expander(self.curve, self.w), Grouper(self.w, self.symbol_layout)
         return Converter(self.curve, stages, Mailbox(*self.mailbox))
-
-    def field_processor(self) -> GroupProcessor:
-        return GroupProcessor(self.basis, self.microcode, self.symbol_layout)

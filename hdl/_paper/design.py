@@ -28,6 +28,8 @@ class PaperDesign(RecodingDesign):
     w: int
     j: int
 
+    controller = KappaProcessor
+
     @property
     def parameters(self) -> dict[str, object]:
         return {"design": "paper", "D": self.digit_size, "multipliers": 1, "w": self.w, "j": self.j}
@@ -82,6 +84,3 @@ class PaperDesign(RecodingDesign):
         blocker, coder = Blocker(self.table, exponents), Coder(exponents, self.j + 1)
         stages = Expander(self.curve, 1), blocker, coder
         return Converter(self.curve, stages, Mailbox(*self.mailbox))
-
-    def field_processor(self) -> KappaProcessor:
-        return KappaProcessor(self.basis, self.microcode, KAPPA)

@@ -7,7 +7,6 @@ from functools import cached_property
 from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import data
 
-from koblitz_lab._algebra.ring import ZTau
 from koblitz_lab._algebra.tau_digits import window_digits
 from koblitz_lab.hdl._converter.converter import Converter
 from koblitz_lab.hdl._converter.expander import Expander, longest_expansion
@@ -59,6 +58,8 @@ class PipelinedDesign(RecodingDesign):
     multipliers: int
     w: int
 
+    controller = StepProcessor
+
     @property
     def parameters(self) -> dict[str, object]:
         return {"design": "pipelined", "multipliers": self.multipliers, "w": self.w}
@@ -66,10 +67,6 @@ class PipelinedDesign(RecodingDesign):
     @property
     def basis(self) -> Basis:
         return Polynomial(self.curve.field)
-
-    @property
-    def digits(self) -> tuple[ZTau, ...]:
-        return window_digits(self.w, self.curve.mu)
 
     @cached_property
     def buckets(self) -> Buckets:
@@ -95,7 +92,8 @@ class PipelinedDesign(RecodingDesign):
         return self.machine.term_layout
 
     def routines(self) -> dict[str, Graph]:
-        return routines(self.machine, int(self.curve.a), self.digits, self.buckets)
+        digits = window_digits(self.w, self.curve.mu)
+        return routines(self.machine, int(self.curve.a), digits, self.buckets)
 
     def symbols(self, k: int) -> list[int]:
         buckets = self.buckets
@@ -117,6 +115,3 @@ class PipelinedDesign(RecodingDesign):
             Stepper(self.buckets, layout, self.machine.max_exponent),
         )
         return Converter(self.curve, stages, Queue(layout, capacity), reduces_ahead=True)
-
-    def field_processor(self) -> StepProcessor:
-        return StepProcessor(self.basis, self.microcode, self.symbol_layout)

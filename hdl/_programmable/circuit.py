@@ -1,5 +1,7 @@
 """The programmable design's controller, and what takes the place of a converter."""
 
+from collections.abc import Sequence
+
 from amaranth import Module, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
@@ -30,6 +32,11 @@ class TapeProcessor(FieldProcessor):
             m.d.sync += to_infinity.eq(symbol.routine == self._microcode.number("infinity"))
             with m.If(call.ready & symbols.payload.last):
                 m.next = "finish"
+
+
+def tape_payloads(symbols: Sequence[int], layout: data.Layout) -> list[int]:
+    """The transfers that give these symbols to a `Loader`."""
+    return [*symbols[:-1], symbols[-1] | 1 << layout.size]
 
 
 class Loader(wiring.Component):

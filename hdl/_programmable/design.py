@@ -16,7 +16,7 @@ from koblitz_lab.hdl._field.bases import BASES, Basis
 from koblitz_lab.hdl._microcode.graph import Graph
 from koblitz_lab.hdl._microcode.machine import Machine, PolynomialMachine
 from koblitz_lab.hdl._packing import packed
-from koblitz_lab.hdl._programmable.circuit import Loader, TapeProcessor
+from koblitz_lab.hdl._programmable.circuit import Loader, TapeProcessor, tape_payloads
 from koblitz_lab.hdl._programmable.program import Program
 from koblitz_lab.hdl._programmable.routines import TERMS, routines
 from koblitz_lab.hdl._programmable.system import Choice
@@ -35,6 +35,8 @@ class ProgrammableDesign(Design):
     digit_size: int
     multipliers: int
     system: Choice
+
+    controller = TapeProcessor
 
     @property
     def parameters(self) -> dict[str, object]:
@@ -107,8 +109,8 @@ class ProgrammableDesign(Design):
             )
         P = -self.curve.G  # a method may treat G as a fixed base
         planner = single_planner(DEFAULT_METHOD if method is None else method, options, self.curve)
-        *symbols, last = self.symbols(planner((P,)), P, fitted(k, self.curve))
-        return [*symbols, last | 1 << self.symbol_layout.size]
+        symbols = self.symbols(planner((P,)), P, fitted(k, self.curve))
+        return tape_payloads(symbols, self.symbol_layout)
 
     def symbols(self, plan: Plan, P: Point, k: int, *, with_table: bool = True) -> list[int]:
         """The calls that take any point of the subgroup through the method's tape for k."""
@@ -162,6 +164,3 @@ class ProgrammableDesign(Design):
 
     def converter(self) -> Loader:
         return Loader(self.symbol_layout, self.capacity)
-
-    def field_processor(self) -> TapeProcessor:
-        return TapeProcessor(self.basis, self.microcode, self.symbol_layout)

@@ -97,17 +97,11 @@ def drive(
     clocks: tuple[float, float] = PAPER_CLOCKS,
     stall_seed: int = 0,
     vcd: Path | None = None,
-    **options: Any,
 ) -> list[Run]:
     """Feed payloads to a compiled simulator, and read its events."""
     names = list(design.routines())
-    command = [
-        program,
-        *_half_periods(clocks),
-        stall_seed,
-        design.patience,
-        *([vcd] if vcd else []),
-    ]
+    waves = [vcd] if vcd else []
+    command = [program, *_half_periods(clocks), stall_seed, design.patience, *waves]
     feed = "".join(f"scalar {payload:x}\n" for payloads in scalars for payload in payloads)
     feed += "".join(f"point {point:x}\n" for point in points)
 

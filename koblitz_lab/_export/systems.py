@@ -201,10 +201,8 @@ class _Interpreted(SystemCode):
         super().__init__(*common)
         self._formulas, self.routines = runner.given[0], runner.routines
         self.title, self.is_on_the_shape = title_of(self._formulas), not runner.has_the_cores_law
-        self.entry_size, self.keeps_entries = (
-            runner.entry_elements,
-            bool(self.routines["keep_entry"].outputs) if "keep_entry" in self.routines else False,
-        )
+        self.entry_size, keep_entry = runner.entry_elements, self.routines.get("keep_entry")
+        self.keeps_entries = bool(keep_entry and keep_entry.outputs)
         self.variables = _member_names(self._formulas.system.variables)
         if (always := reads(self.routines["read"])) != self.every:
             self.always = always

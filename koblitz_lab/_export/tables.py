@@ -125,9 +125,8 @@ class _Builder:
         split = next((time for time, step in steps if step.op in _HELD), len(steps))
         holds = split < len(steps)
         body = [*self._affine_steps(steps[:split], keeps_all=holds and self._system.enters)]
-        body += self._enter(
-            [*range(self._tape.inputs), *self._made(steps[:split])] if holds else self._table
-        )
+        made = [step.target for _, step in steps[:split] if step.op not in _ENDS]
+        body += self._enter([*range(self._tape.inputs), *made] if holds else self._table)
         body += [*self._held_steps(steps[split:]), *self._complete()]
         return [*self._declarations(body), *_as_loops(body)]
 
@@ -250,9 +249,6 @@ class _Builder:
                 mask = self._system.reads(name) if is_map and ref > 0 else every
                 wanted[abs(ref) - 1] = wanted.get(abs(ref) - 1, 0) | mask
         return wanted
-
-    def _made(self, steps: Sequence[tuple[int, TableStep]]) -> list[int]:
-        return [step.target for _, step in steps if step.op not in _ENDS]
 
     def _release(self, time: int, awaited: Any = ()) -> None:
         for slots in self._spare, self._work:

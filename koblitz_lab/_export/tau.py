@@ -1,6 +1,5 @@
 """The constants of τ-adic recoding: what reduces a scalar, and what tells which divisor will do."""
 
-from collections.abc import Iterator
 from itertools import count, product
 from math import ceil, sqrt
 from typing import Any, NamedTuple
@@ -27,7 +26,7 @@ def tau_source(curve: Any, width: int, *, only_in_subgroup: bool) -> str:
     words = word_count(largest.bit_length() // 2 + 4)
     sizes = scalar_words, words
     halves = [half for digit in digits for half in (digit.a, digit.b)]
-    sums = list(_power_sums(curve.field.modulus))
+    sums = _power_sums(curve.field.modulus)
     is_usual = curve.sampling_bound == curve.delta.norm()
     return render(
         "tau",
@@ -80,7 +79,7 @@ def _divisor(element: ZTau, scalar_words: int, words: int) -> _Divisor:
     )
 
 
-def _power_sums(modulus: tuple[int, ...]) -> Iterator[int]:
+def _power_sums(modulus: tuple[int, ...]) -> list[int]:
     """Modulo 4, of the roots of the field's polynomial over the integers, by Newton's identities.
 
     Modulo 2 they are the traces of 1, z, z² and so on, up to z^(2m − 2).
@@ -90,4 +89,4 @@ def _power_sums(modulus: tuple[int, ...]) -> Iterator[int]:
     for k in range(1, 2 * m - 1):
         terms = (sums[k - j] if j < k else k for j in (m - e for e in tail) if j <= k)
         sums.append(-sum(terms) % 4)
-    yield from sums
+    return sums

@@ -8,7 +8,6 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +30,7 @@ _SPELLINGS = str.maketrans({"−": "-", "–": "-", "±": "+-", "·": "*", "×":
 
 
 def render(template: str, **values: Any) -> str:
-    return _environment().get_template(f"{template}.c.jinja").render(values)
+    return _TEMPLATES.get_template(f"{template}.c.jinja").render(values)
 
 
 def finished(parts: Iterable[str], prefix: str) -> str:
@@ -99,20 +98,14 @@ def paragraphs(texts: Sequence[str]) -> str:
     return "\n *\n * ".join("\n * ".join(lines) for lines in filled)
 
 
-def words_of(number: int, count: int) -> list[int]:
-    """The low word first, in two's complement."""
-    return [number >> 32 * i & 0xFFFFFFFF for i in range(count)]
-
-
 def word_count(bits: int) -> int:
     return -(-bits // 32)
 
 
 def hex_words(number: int, count: int) -> str:
-    """An initialiser, without the zeros that C supplies."""
-    words = words_of(number, count)
-    while len(words) > 1 and not words[-1]:
-        words.pop()
+    """An initialiser in two's complement: the low word first, and no zeros that C supplies."""
+    number %= 1 << 32 * count
+    words = (number >> shift & 0xFFFFFFFF for shift in range(0, number.bit_length() or 1, 32))
     return braced(f"0x{word:08x}" if word > 9 else word for word in words)
 
 
@@ -133,16 +126,13 @@ def integer_type(values: Sequence[int]) -> str:
     return f"{'u' * (min(values) >= 0)}int{next(n for n in (8, 16, 32) if n >= bits)}_t"
 
 
-@cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.filters |= {
-        each.__name__: each
-        for each in (braced, comment, hex_bytes, hex_words, integer_type, paragraphs)
-    }
-    return environment
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    trim_blocks=True,
+    keep_trailing_newline=True,
+    undefined=jinja2.StrictUndefined,
+)
+_TEMPLATES.filters |= {
+    each.__name__: each
+    for each in (braced, comment, hex_bytes, hex_words, integer_type, paragraphs)
+}

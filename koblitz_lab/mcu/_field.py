@@ -9,6 +9,7 @@ from koblitz_lab._curves.group import Curve
 from koblitz_lab._curves.named import checked_curve
 from koblitz_lab._export.fields import FieldCode
 from koblitz_lab._export.text import finished
+from koblitz_lab._formulas.routines.model import CurveValues
 from koblitz_lab._stored import stored
 from koblitz_lab.mcu._compiler import compiled, conditions
 from koblitz_lab.mcu._core import Core, checked_core
@@ -46,7 +47,7 @@ def field_cycles(core: Core, curve: Curve | str) -> FieldCycles:
 
     They are means over 32 seeded operands, each from a function's first instruction to its return.
     """
-    return _measured(checked_core(core), checked_curve(curve))
+    return _measured(checked_core(core), checked_curve(curve).values)
 
 
 def field_machine(core: Core, field: FieldCode) -> Machine:
@@ -55,12 +56,14 @@ def field_machine(core: Core, field: FieldCode) -> Machine:
 
 
 @lru_cache(maxsize=16)
-def _measured(core: Core, curve: Curve) -> FieldCycles:
-    field, random = FieldCode(curve.values), Random(0)
+def _measured(core: Core, curve: CurveValues) -> FieldCycles:
+    """By the curve's numbers, so that the cache keeps no curve alive."""
+    field, random = FieldCode(curve), Random(0)
+    order = 1 << field.bits if field.is_binary else field.modulus
     machine = field_machine(core, field)
 
     def element() -> bytes:
-        return random.randrange(1, curve.field.order).to_bytes(4 * field.words, "little")
+        return random.randrange(1, order).to_bytes(4 * field.words, "little")
 
     cases = [(element(), element(), element()) for _ in range(_OPERANDS)]
     limit = patience(field.bits, operations=field.bits)

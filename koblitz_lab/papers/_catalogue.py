@@ -38,10 +38,8 @@ class Paper:
         return self.own.file if self.own else None
 
     def chapter(self, sections: Sequence[Section] = ()) -> Chapter:
-        items, file = (
-            list(map(self.id_of, self.all_items)),
-            self.file and os.path.realpath(self.file),
-        )
+        items = list(map(self.id_of, self.all_items))
+        file = self.file and os.path.realpath(self.file)
         return Chapter(self.name, self.title, self.citation, sections, items=items, file=file)
 
     def id_of(self, item: Item) -> str:

@@ -38,9 +38,10 @@ class Entrant(NamedTuple):
         plan = plan_for(self.name, [self.point], **self.options)
         return plan.keeping((self.point,)) if self.keep else plan
 
-    def timer(self, scalars: Sequence[int]) -> Timer:
-        """All but the recoding, which some methods do in Python."""
-        timer = self._plan().timers([[k] for k in scalars], (self.point,)).evaluation
+    def timer(self, scalars: Sequence[int], *, with_recoding: bool = False) -> Timer:
+        """Some methods recode in Python, so a comparison with them leaves the recoding out."""
+        timers = self._plan().timers([[k] for k in scalars], (self.point,))
+        timer = timers.whole if with_recoding else timers.evaluation
         assert timer
         return warm(timer)
 

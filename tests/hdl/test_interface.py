@@ -1,10 +1,12 @@
 """Parameters, errors, the cache and the command line."""
 
+import gc
 import json
 import os
 import subprocess
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,6 +15,7 @@ import koblitz_lab as kl
 from koblitz_lab import hdl
 from koblitz_lab._cli import main
 from koblitz_lab.hdl._tools.cache import cached
+from koblitz_lab.hdl._tools.programs import to_rtlil
 
 K163 = kl.curve("K-163")
 SMALL_SUBGROUP = kl.binary_curve(29, 1, 1, generator=(212000230, 56551744), order=42457)
@@ -173,3 +176,15 @@ import koblitz_lab.hdl
     assert done.stderr.splitlines()[-1] == f"ModuleNotFoundError: {advice}"
     assert f"koblitz-lab: {advice}" in done.stderr
     assert "koblitz-lab[hdl]" in (tmp_path / "index.html").read_text()
+
+
+@pytest.mark.parametrize("design", ["paper", "fast", "pipelined", "programmable"])
+def test_microcode_is_shared_and_is_freed_with_a_dropped_curve(design):
+    E = kl.koblitz_curve(13, 0, polynomial=(13, 12, 11, 8, 0))  # which no other test holds
+    first, second = (hdl.Processor(E, design=design) for _ in range(2))
+    assert first._design.microcode is second._design.microcode
+    hdl.cycles(first, 2026), hdl.estimate(first), hdl.verilog_bench(first), to_rtlil(first, "top")
+    references = [weakref.ref(E), weakref.ref(E.field), weakref.ref(first._design.microcode)]
+    del E, first, second
+    gc.collect()
+    assert [reference() for reference in references] == [None] * 3

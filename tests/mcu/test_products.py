@@ -1,7 +1,9 @@
 """Exported methods on the emulated cores, alone and in `compare`."""
 
+import gc
 import pickle
 import shutil
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -179,3 +181,12 @@ def test_compare_in_other_settings(monkeypatch):
     assert "takes scalars of 16 bits" in row("tnaf", bits=17).remark
     monkeypatch.setattr("koblitz_lab._jobs.chunks.CHUNK", 2)
     assert row("tnaf", workers=2) == row("tnaf")
+
+
+def test_field_cycles_keeps_no_dropped_curve():
+    E = kl.prime_curve(1_000_003, 5, 78)
+    cycles, reference = mcu.field_cycles(M0, E), weakref.ref(E)
+    del E
+    gc.collect()
+    assert reference() is None
+    assert mcu.field_cycles(M0, kl.prime_curve(1_000_003, 5, 78)) is cycles

@@ -50,11 +50,8 @@ def _ranges(run: Run) -> list[Range]:
     small = [Range(t, 2) for t in REGISTERS]
     usual = [*small, *(Range(t, 3, keep) for keep in (True, False) for t in REGISTERS)]
     wide = [Range(5, 4), Range(6, 4), Range(7, 4, True), Range(8, 4, True), Range(5, 5, True)]
-    return sorted(run.size([*small, Range(5, 3)], usual, usual + wide), key=_narrowest_first)
-
-
-def _narrowest_first(where: Range) -> tuple[int, ...]:
-    return where.registers, where.bound, not where.keeps_inputs
+    ranges = run.size([*small, Range(5, 3)], usual, usual + wide)
+    return sorted(ranges, key=lambda where: (where.registers, where.bound, not where.keeps_inputs))
 
 
 def _kind(where: Range) -> str:
@@ -70,11 +67,15 @@ def _winner(run: Run, where: Range) -> tuple[_Choice, int]:
     return min(_least(run, points) for points in finalists), searched
 
 
-def best_points(run: Run, registers: int) -> tuple[Pair, ...]:
-    """Of the winners with coefficients up to 3, the best for 160 bits, its table included."""
+def _winners(run: Run, registers: int) -> list[_Choice]:
+    """Those with coefficients up to 3."""
     ranges = [where for where in _ranges(run) if where.registers == registers and where.bound <= 3]
-    winners = [run.once(_winner, where)[0] for where in ranges]
-    return min(winners, key=lambda choice: choice.density * _BITS + choice.table).points
+    return [run.once(_winner, where)[0] for where in ranges]
+
+
+def best_points(run: Run, registers: int) -> tuple[Pair, ...]:
+    """Of the winners, the best for 160 bits, its table included."""
+    return min(_winners(run, registers), key=lambda c: c.density * _BITS + c.table).points
 
 
 def _least(run: Run, points: Sequence[Pair]) -> _Choice:
@@ -124,9 +125,7 @@ def look_ahead(run: Run) -> Results:
     the recoder minimal, with digits= and look_ahead=."""
     for registers in REGISTERS:
         candidates = {tuple(AdaptiveNaf(registers=registers).stored)}
-        for where in _ranges(run):
-            if where.registers == registers and where.bound <= 3:
-                candidates.add(run.once(_winner, where)[0].points)
+        candidates |= {winner.points for winner in _winners(run, registers)}
         for columns in run.size((2,), (2, 3), (1, 2, 3, 4)):
             _, table, points = min(
                 (_look_ahead_bound(points, columns), len(addition_chain(points)), points)

@@ -1,7 +1,6 @@
 """The three theorems, Table 2, and the claim to be the best with five registers."""
 
 from fractions import Fraction
-from typing import NamedTuple
 
 from koblitz_lab._analysis.chains import chain, density
 from koblitz_lab._analysis.minimal import minimal_density
@@ -12,19 +11,14 @@ from koblitz_lab._recoding.registry import resolve
 from koblitz_lab.papers import Results, Run, grid, item
 from koblitz_lab.report import Computed, Finding, Published, Sampled
 
-
-class Contender(NamedTuple):
-    label: str
-    recoder: str
-
-
+# Each label, with its recoder.
 CONTENDERS = [
-    Contender("Figure 3", "adaptive-naf"),
-    Contender("Figure 3, improved NAF", "adaptive-rules"),
-    Contender("Figure 3, JSF", "adaptive-jsf"),
-    Contender("Shamir, NAF", "joint-naf"),
-    Contender("Shamir, JSF", "jsf"),
-    Contender("Shamir, interleaved 3-NAF", "interleave"),
+    ("Figure 3", "adaptive-naf"),
+    ("Figure 3, improved NAF", "adaptive-rules"),
+    ("Figure 3, JSF", "adaptive-jsf"),
+    ("Shamir, NAF", "joint-naf"),
+    ("Shamir, JSF", "jsf"),
+    ("Shamir, interleaved 3-NAF", "interleave"),
 ]
 
 _BITS = 160

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from operator import mul
 from random import Random
 
 from koblitz_lab._algebra.ring import ZTau
@@ -13,9 +14,10 @@ from koblitz_lab._native.counting import counting
 from koblitz_lab._recoding.families.tau_naf import WindowTauNaf
 from koblitz_lab._recoding.registry import setting_for
 from koblitz_lab.papers import Results, Run, grid, item
-from koblitz_lab.papers._statistics import mean_of
+from koblitz_lab.papers._slips import slip, slip_or_faulty_copy
+from koblitz_lab.papers._statistics import cost_of, mean_of
 from koblitz_lab.papers.aranha_2012 import printed
-from koblitz_lab.report import Finding, Published
+from koblitz_lab.report import Published
 
 _K283 = koblitz_curve(283, 0)
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -53,13 +55,10 @@ def table_1(run: Run) -> Results:
         "register added in line 15": Published(
             "c₁₀",
             correction="c₆",
-            finding=Finding(
+            finding=slip_or_faulty_copy(
                 "Line 15 of Algorithm 1 adds c₁₀ where it must add c₆.",
                 "With c₁₀ the result is not the product of the operands. Of all the registers c₀ to"
                 " c₁₂ and m₀ to m₁₂, only c₆ gives the product.",
-                changes_result=False,
-                reconstructed=False,
-                extraction=True,
             ),
         ),
     },
@@ -78,11 +77,9 @@ def algorithm_1(run: Run) -> Results:
             for a, b in operands
         )
     ]
-    with counting() as cost:
-        _K283.G.x * _K283.G.y
     algorithm = printed.Multiplication(right[0])
     algorithm(*operands[0])
-    yield "carry-less products", cost.word_products
+    yield "carry-less products", cost_of(mul, _K283.G.x, _K283.G.y).word_products
     yield "vector additions", algorithm.additions
     yield "register added in line 15", " or ".join(right).translate(_SUBSCRIPTS)
 
@@ -126,10 +123,8 @@ def inversion(run: Run) -> Results:
         inverse = x**-1
     yield "gives the inverse", inverse * x == 1
     yield "products", cost.inside_inversions.M
-    yield (
-        "shortest addition chain for 282",
-        next(n for n in range(282) if _chain_exists([1], 282, n)),
-    )
+    shortest = next(n for n in range(282) if _chain_exists([1], 282, n))
+    yield "shortest addition chain for 282", shortest
     yield "multi-squarings", cost.inside_inversions.multi_squarings
     yield "single squarings", cost.inside_inversions.S
 
@@ -167,38 +162,29 @@ def recoding(run: Run) -> Results:
         "line 11 adds": Published(
             "P(0, u)",
             correction="P(s − 1, u)",
-            finding=Finding(
+            finding=slip(
                 "Line 11 of Algorithm 3 takes its point from the first table, and needs the last.",
                 "A digit at i ≥ s⌊m/s⌋ meets only i − (s − 1)⌊m/s⌋ Frobenius maps, so its point"
                 " must carry the rest. As printed, a scalar with such a digit gets a wrong product"
                 " whenever s > 1. The paper's counts and times do not depend on it.",
-                changes_result=False,
-                reconstructed=False,
-                extraction=False,
             ),
         ),
         "line 19 tests the sign of": Published(
             "u(i)",
             correction="u(i + j⌊m/s⌋)",
-            finding=Finding(
+            finding=slip_or_faulty_copy(
                 "Line 19 of Algorithm 3 tests the sign of u(i), and not of the digit that it adds.",
                 "Lines 17 and 18 take the digit u(i + j⌊m/s⌋). With the sign of u(i), the product"
                 " is wrong for s = 2, 3 and 4.",
-                changes_result=False,
-                reconstructed=False,
-                extraction=True,
             ),
         ),
         "section 3.1: the second half is scaled by": Published(
             "2^⌊m/2⌋",
             correction="τ^⌊m/2⌋",
-            finding=Finding(
+            finding=slip_or_faulty_copy(
                 "Section 3.1 writes kP = k₁P + 2^⌊m/2⌋k₂P, with 2 in place of τ.",
                 "The right side of the same equation applies ψ = τ^⌊m/2⌋, and only that power makes"
                 " the two halves of the expansion add up to k.",
-                changes_result=False,
-                reconstructed=False,
-                extraction=True,
             ),
         ),
     },

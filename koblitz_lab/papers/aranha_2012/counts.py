@@ -7,9 +7,9 @@ from koblitz_lab._curves.making import koblitz_curve
 from koblitz_lab._formulas import Formula, formula
 from koblitz_lab._methods.calls import multiply
 from koblitz_lab._methods.registry import plan_for
-from koblitz_lab._native.counting import Cost, counting
+from koblitz_lab._native.counting import Cost
 from koblitz_lab.papers import Results, Run, grid, item
-from koblitz_lab.papers._statistics import mean_of
+from koblitz_lab.papers._statistics import cost_of, mean_of
 from koblitz_lab.report import Finding, Published
 
 _K283 = koblitz_curve(283, 0)
@@ -46,9 +46,7 @@ def _stated(statement: Formula) -> Counter[str]:
 def _counted(operation: str) -> Cost:
     """One operation of the core, on coordinates that meet no special case."""
     x, y = int(_K283.G.x), int(_K283.G.y)
-    with counting() as cost:
-        _K283.engine().operate(operation, [x, y, x ^ y], [y, x, x ^ 1])
-    return cost
+    return cost_of(lambda: _K283.engine().operate(operation, [x, y, x ^ y], [y, x, x ^ 1]))
 
 
 def _total(*parts: tuple[int, Counter[str]]) -> Counter[str]:
@@ -111,11 +109,8 @@ def precomputation(run: Run) -> Results:
     for letter in "MSAI":
         yield "projective", letter, projective[letter]
         yield "affine", letter, affine[letter]
-    yield (
-        "affine",
-        "wins below I/M",
-        (projective["M"] - affine["M"]) / (affine["I"] - projective["I"]),
-    )
+    break_even = (projective["M"] - affine["M"]) / (affine["I"] - projective["I"])
+    yield "affine", "wins below I/M", break_even
 
 
 @item(
@@ -152,11 +147,9 @@ def estimate(run: Run) -> Results:
     yield "word products", "estimate", total["M"] * _counted("field/mul").word_products
     yield "word products of 4-GLV on a prime curve", "estimate", (742 * 3 + 225 * 2) * 4
 
-    random, point, costs = Random(run.seed), _K283.random_point(run.seed), []
-    for _ in range(run.size(100, 1000, 10_000)):
-        with counting() as cost:
-            multiply(random.randrange(_K283.order), point, method="aranha", w=5, s=1)
-        costs.append(cost)
+    random, point = Random(run.seed), _K283.random_point(run.seed)
+    scalars = [random.randrange(_K283.order) for _ in range(run.size(100, 1000, 10_000))]
+    costs = [cost_of(multiply, k, point, method="aranha", w=5, s=1) for k in scalars]
     counters = {"additions": "point_additions", "Frobenius maps": "frobenius", "M": "M", "S": "S"}
     for row, counter in (counters | {"I": "I", "word products": "word_products"}).items():
         yield row, "counted", mean_of(getattr(cost, counter) for cost in costs)

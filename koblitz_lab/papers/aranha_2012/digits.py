@@ -10,7 +10,8 @@ from koblitz_lab._algebra.ring import ZTau, tau
 from koblitz_lab._algebra.tau_digits import window_digits
 from koblitz_lab._recoding.registry import recode
 from koblitz_lab.papers import Results, Run, item
-from koblitz_lab.report import Finding, Published, expression
+from koblitz_lab.papers._slips import slip_or_faulty_copy
+from koblitz_lab.report import Published, expression
 from koblitz_lab.report._value import Value
 
 _RESIDUE, _TNAF, _SCHEME = "u mod τ^w", "τNAF", "from smaller α"
@@ -28,11 +29,7 @@ _SECTION_3_4 = {
 }
 
 
-def _sign(summary: str, evidence: str) -> Finding:
-    return Finding(summary, evidence, changes_result=False, reconstructed=False, extraction=True)
-
-
-_TWO_SIGNS = _sign(
+_TWO_SIGNS = slip_or_faulty_copy(
     "In Table 7 for a = 0, the expressions for α₁₅ and α₁₇ lack their leading minus.",
     "With the table's own α₉₁ and α₉₃, they come to the residues that it gives for u = 55 and 57.",
 )
@@ -41,7 +38,7 @@ _TWO_SIGNS = _sign(
 _ERRATA = {
     (5, 0, 15, _SCHEME): (
         "τ²α₅ − α₅",
-        _sign(
+        slip_or_faulty_copy(
             "In section 3.4, the expression for α₁₅ has a minus too many.",
             "With α₅ = τ² + 1, the printed −τ²α₅ − α₅ equals τ³ − 1, which is α₇.",
         ),
@@ -50,7 +47,7 @@ _ERRATA = {
     (8, 0, 17, _SCHEME): ("−τ²α₉₃ − α₉₁", _TWO_SIGNS),
     (8, 1, 25, _TNAF): (
         "-1 0 0 1 0 0 1",
-        _sign(
+        slip_or_faulty_copy(
             "In Table 7 for a = 1, the τNAF for u = 25 must lead with −1.",
             "With a leading 1, the digits do not sum to the residue −6τ − 3 beside them.",
         ),

@@ -23,7 +23,6 @@ class Multiplication:
     """Algorithm 1, on 128-bit registers. Line 15 adds the register named by `line_15`."""
 
     line_15: str
-    products: int = 0
     additions: int = 0
 
     def __call__(self, a: int, b: int) -> int:
@@ -31,7 +30,7 @@ class Multiplication:
         c = [(a >> 64 * i & _WORD) << 64 | b >> 64 * i & _WORD for i in range(5)]
         for i, j in ((0, 1), (0, 2), (2, 4), (3, 4), (3, 6), (1, 7), (5, 8), (2, 11)):
             c.append(add(c[i], c[j]))
-        m = [self._multiply(register) for register in c]
+        m = [carryless_product(register >> 64, register & _WORD) for register in c]
         c[0], c[8] = m[0], m[4]
         c[1] = add(c[0], m[1])
         c[2], c[1] = add(c[1], m[6], m[2]), add(c[1], m[5])
@@ -48,10 +47,6 @@ class Multiplication:
     def _add(self, *registers: int) -> int:
         self.additions += len(registers) - 1
         return reduce(xor, registers)
-
-    def _multiply(self, register: int) -> int:
-        self.products += 1
-        return carryless_product(register >> 64, register & _WORD)
 
 
 def reduction(value: int, goes_left: Mapping[int, bool]) -> int:

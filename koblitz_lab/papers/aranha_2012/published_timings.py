@@ -1,7 +1,8 @@
 """Tables 2 to 4 as printed, and the paper's own arithmetic on them."""
 
 from koblitz_lab.papers import Results, Run, item
-from koblitz_lab.report import Computed, Finding, Published
+from koblitz_lab.papers._slips import slip
+from koblitz_lab.report import Computed, Published
 
 MACHINES = ("Westmere", "Sandy Bridge")
 COLUMNS = [f"{machine}, {column}" for machine in MACHINES for column in ("GCC", "ICC", "op/M")]
@@ -36,14 +37,11 @@ _RATIO_ERRATA = {
     ("Modular reduction", "Westmere, op/M"): "0.15",
     ("Squaring", "Sandy Bridge, op/M"): "0.19",
 }
-_WRONG_RATIOS = Finding(
+_WRONG_RATIOS = slip(
     "Two ratios in Table 2's op/M columns do not follow from the cycles beside them.",
     "The other ratios are those of the ICC columns, rounded or cut off. These two are neither"
     " ICC's nor GCC's: the reduction on Westmere is 28/182 with both, and the squaring on Sandy"
     " Bridge is 29/149 or 28/142.",
-    changes_result=False,
-    reconstructed=False,
-    extraction=False,
 )
 _BOTH_SCENARIOS = (
     "The paper's 3–5% is for random and double multiplication together. Table 4 has s = 1 for the"
@@ -94,15 +92,11 @@ def timing_arithmetic(run: Run) -> Results:
 
     kp_1, kp_2, kg_2, kg_4, both_6, both_8 = ([*map(float, line)] for line in TABLE_4.values())
     gains = [100 * (1 - two / one) for one, two in zip(kp_1, kp_2, strict=True)]
-    yield (
-        "gain of s = 2 on a random point",
-        Computed(f"{min(gains):.1f}–{max(gains):.1f}%", note=_BOTH_SCENARIOS),
-    )
+    span = f"{min(gains):.1f}–{max(gains):.1f}%"
+    yield "gain of s = 2 on a random point", Computed(span, note=_BOTH_SCENARIOS)
     runs = [int(table["Multi-squaring"][c] // table["Squaring"][c]) + 1 for c in CYCLE_COLUMNS]
-    yield (
-        "squarings from which a table is faster",
-        Computed(f"{min(runs)}–{max(runs)}", note=_RULE_OF_THUMB),
-    )
+    span = f"{min(runs)}–{max(runs)}"
+    yield "squarings from which a table is faster", Computed(span, note=_RULE_OF_THUMB)
 
     best = CYCLE_COLUMNS.index("Sandy Bridge, GCC")
     unreduced = table["Unreduced multiplication"]["Sandy Bridge, GCC"]

@@ -51,6 +51,10 @@ class _Timings(NamedTuple):
     def cycles(self, name: str) -> float:
         return self.nanoseconds[name] * self.gigahertz
 
+    def here(self, row: str, places: int) -> tuple[str, str, Measured]:
+        time = Measured(self.nanoseconds[row], places=places, unit="ns")
+        return row, f"here, {self.backend}", time
+
 
 def _measure(run: Run) -> _Timings:
     curve, random, count = koblitz_curve(283, 0), Random(run.seed), 100
@@ -91,11 +95,7 @@ def _operations(run: Run, rows: Iterable[str]) -> Results:
                 yield row, column, Measured(timings.cycles(row), places=0, unit="cycles")
             else:
                 yield row, column, Measured(ratio, places=2)
-        yield (
-            row,
-            f"here, {timings.backend}",
-            Measured(timings.nanoseconds[row], places=1, unit="ns"),
-        )
+        yield timings.here(row, places=1)
 
 
 @item("table-2", "Table 2: operations in GF(2^283)", published=grid(paper.COLUMNS, paper.TABLE_2))
@@ -123,11 +123,7 @@ def table_4(run: Run) -> Results:
     for row in _METHODS:
         for column in paper.CYCLE_COLUMNS:
             yield row, column, Measured(timings.cycles(row) / 1000, places=1, unit="10³ cycles")
-        yield (
-            row,
-            f"here, {timings.backend}",
-            Measured(timings.nanoseconds[row], places=0, unit="ns"),
-        )
+        yield timings.here(row, places=0)
 
 
 @item(
@@ -147,8 +143,6 @@ def headline(run: Run) -> Results:
     yield "time, in µs", Measured(ns[best] / 1000, places=2)
     yield "cycles", Measured(timings.cycles(best), places=0)
     yield "gain of s = 2, in %", Measured(100 * (1 - ns[best] / ns["kP, w = 5, s = 1"]), places=1)
-    yield (
-        "squarings from which a table is faster",
-        Measured(int(ns["Multi-squaring"] // ns["Squaring"]) + 1),
-    )
+    squarings = int(ns["Multi-squaring"] // ns["Squaring"]) + 1
+    yield "squarings from which a table is faster", Measured(squarings)
     yield f"cycles of k * P, on {backend()}", Measured(timings.cycles(_FASTEST), places=0)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import product
+from operator import add
 from typing import Any, TypeAlias
 
 import sympy
@@ -10,7 +11,7 @@ import sympy
 from koblitz_lab._curves.group import Point
 from koblitz_lab._curves.named import checked_curve
 from koblitz_lab._methods.direct import direct_double
-from koblitz_lab._native.counting import counting
+from koblitz_lab.papers._statistics import cost_of
 from koblitz_lab.report import expression
 from koblitz_lab.report._value import Value
 
@@ -21,9 +22,8 @@ UNITS = {"S": S, "M": M, "I": I}
 CHEAP_SQUARING = sympy.Rational(4, 5)  # S/M in section 3
 
 
-def counted(run: Callable[[], object]) -> Expression:
-    with counting() as cost:
-        run()
+def counted(function: Callable[..., object], *arguments: object) -> Expression:
+    cost = cost_of(function, *arguments)
     return cost.M * M + cost.S * S + cost.I * I
 
 
@@ -63,24 +63,23 @@ def break_even(ours: Expression, other: Expression, squaring: Expression) -> Exp
 
 
 def addition() -> Expression:
-    P, Q = operands()
-    return counted(lambda: P + Q)
+    return counted(add, *operands())
 
 
 def doubling() -> Expression:
     P, _ = operands()
-    return counted(lambda: P + P)
+    return counted(add, P, P)
 
 
 def direct(before: int, after: int) -> Expression:
     """Algorithm 3.1."""
     P, Q = operands()
-    return counted(lambda: direct_double(P, before, Q, after))
+    return counted(direct_double, P, before, Q, after)
 
 
-def sakai_sakurai(times: int) -> Expression:
+def sakai_sakurai(before: int, after: int = 0) -> Expression:
     P, _ = operands()
-    return counted(lambda: direct_double(P, times))
+    return counted(direct_double, P, before + after)
 
 
 def one_at_a_time(times: int) -> Expression:
@@ -89,7 +88,7 @@ def one_at_a_time(times: int) -> Expression:
 
 def doubled_apart(before: int, after: int) -> Expression:
     """The baseline of Table 3.2: 2^(n1 + n2) P + 2^n2 Q."""
-    return sakai_sakurai(before + after) + sakai_sakurai(after) + addition()
+    return sakai_sakurai(before, after) + sakai_sakurai(after) + addition()
 
 
 def doubled_in_turn(before: int, after: int) -> Expression:
@@ -99,9 +98,9 @@ def doubled_in_turn(before: int, after: int) -> Expression:
 @cache
 def in_general(cost: Callable[[int, int], Expression], *, adds_last: bool = False) -> Expression:
     """A cost in n = n1 + n2 and n2, from its counts for n1 and n2 up to 5."""
-    cases = product(range(1, 6), [0] if adds_last else range(1, 6))
     if adds_last:
-        return _linear([n], {(before,): cost(before, 0) for before, _ in cases})
+        return _linear([n], {(before,): cost(before, 0) for before in range(1, 6)})
+    cases = product(range(1, 6), repeat=2)
     return _linear([n, n2], {(one + two, two): cost(one, two) for one, two in cases})
 
 

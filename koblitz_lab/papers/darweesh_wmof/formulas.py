@@ -8,9 +8,10 @@ from koblitz_lab._curves.making import prime_curve
 from koblitz_lab._formulas import direct_formula, formula
 from koblitz_lab._methods.direct import direct_double
 from koblitz_lab.papers import Results, Run, grid, item
+from koblitz_lab.papers._slips import slip, slip_or_faulty_copy
 from koblitz_lab.papers.darweesh_wmof import costs
 from koblitz_lab.papers.darweesh_wmof.costs import CHEAP_SQUARING, UNITS, shown, symbolic
-from koblitz_lab.report import Computed, Finding, Published
+from koblitz_lab.report import Computed, Published
 
 _COLUMNS = [*UNITS, "break-even I/M"]
 
@@ -32,7 +33,7 @@ def formulas(run: Run) -> Results:
     """Costs are counted in the C core, and sympy proves each formula. The direct ones are proved
     for every n, by the steps of their recurrence.
     """
-    doublings = costs.in_general(_sakai_sakurai, adds_last=True)
+    doublings = costs.in_general(costs.sakai_sakurai, adds_last=True)
     for row, cost, claim in [
         ("addition (2.1)", costs.addition(), formula("prime-affine/add")),
         ("doubling (2.2)", costs.doubling(), formula("prime-affine/double")),
@@ -46,14 +47,11 @@ def formulas(run: Run) -> Results:
 _STALE_A = Published(
     "yes",
     correction="no",
-    finding=Finding(
+    finding=slip_or_faulty_copy(
         "Step 4 of Algorithm 3.1 has wrong indices.",
         "It prints 3A′(i−1)² in B′(i), where step 2 and equation (3.9) have 3A′(i)², and so the"
         " point is wrong for n2 ≥ 2. Its products A′(i)C′(i)² must be A′(i−1)C′(i−1)², as in"
         " step 2.",
-        changes_result=False,
-        reconstructed=False,
-        extraction=True,
     ),
 )
 
@@ -110,13 +108,10 @@ def theorem(run: Run) -> Results:
     yield "pairs for which kl.direct_double is right", f"{right} of {len(pairs)}"
 
 
-_SWAP = Finding(
+_SWAP = slip(
     "Table 3.1 swaps S and M in its three rows for 3, 4 and 5 doublings and an addition.",
     "Its own last row gives 2n + 1 squarings and 2n + 2 products, as formulas (2.1) and (2.2) do."
     " The break-even points were worked out from the right counts.",
-    changes_result=False,
-    reconstructed=False,
-    extraction=False,
 )
 
 
@@ -217,10 +212,6 @@ def _cost_row(row: str, cost: costs.Expression, against: costs.Expression = None
         ratio = costs.break_even(cost, against, CHEAP_SQUARING)
         number = Computed(Fraction(ratio.p, ratio.q), places=1) if ratio.is_Rational else None
         yield row, _COLUMNS[-1], number or shown(ratio)
-
-
-def _sakai_sakurai(before: int, after: int) -> costs.Expression:
-    return costs.sakai_sakurai(before + after)
 
 
 def _as_printed(P: Point, before: int, Q: Point, after: int) -> tuple[object, ...]:

@@ -11,10 +11,9 @@ import sympy
 from koblitz_lab._curves.group import Point
 from koblitz_lab._methods.batches import multiply_many
 from koblitz_lab._methods.calls import multiply
-from koblitz_lab._native.counting import counting
 from koblitz_lab._recoding.registry import recode
 from koblitz_lab.papers import Results, Run, grid, item
-from koblitz_lab.papers._statistics import mean_of
+from koblitz_lab.papers._statistics import cost_of, mean_of
 from koblitz_lab.papers.darweesh_wmof import costs
 from koblitz_lab.papers.darweesh_wmof.costs import CHEAP_SQUARING, r, shown, symbolic, w
 from koblitz_lab.report import Computed
@@ -26,8 +25,7 @@ _EXTRA_BITS = 300
 
 def operations(k: int, point: Point, **options: Any) -> list[int]:
     """The M, S and I of one product."""
-    with counting() as cost:
-        multiply(k, point, **options)
+    cost = cost_of(multiply, k, point, **options)
     return [getattr(cost, unit) for unit in _UNITS]
 
 
@@ -89,16 +87,11 @@ def theorem_3_3(run: Run) -> Results:
 @item(
     "improvement",
     "The relative improvement of Algorithm 3.2",
-    published=grid(
-        ["value"],
-        {
-            "(3.24)": [
-                symbolic("(w I − ((2w + 8)M + (2w + 5)S))/((w + 2)I + (2w + 4)M + (2w + 3)S)")
-            ],
-            "(3.25): w = 4, S = M": [symbolic("(4r − 29)/(6r + 23)")],
-            "(3.26): at r = 12.6": ["21.7%"],
-        },
-    ),
+    published={
+        "(3.24)": symbolic("(w I − ((2w + 8)M + (2w + 5)S))/((w + 2)I + (2w + 4)M + (2w + 3)S)"),
+        "(3.25): w = 4, S = M": symbolic("(4r − 29)/(6r + 23)"),
+        "(3.26): at r = 12.6": "21.7%",
+    },
 )
 def improvement(run: Run) -> Results:
     """r is I/M, and 12.6 is its value in the paper's Java code. Section 3.2 takes S = 0.8M, and
@@ -106,17 +99,13 @@ def improvement(run: Run) -> Results:
     """
     affine, direct = costs.affine_wmof(), costs.direct_wmof()
     saving = sympy.cancel(1 - direct / affine)
-    yield "(3.24)", "value", shown(saving)
-    yield "(3.25): w = 4, S = M", "value", shown(costs.in_products(saving, 1).subs(w, 4))
+    yield "(3.24)", shown(saving)
+    yield "(3.25): w = 4, S = M", shown(costs.in_products(saving, 1).subs(w, 4))
     for row, squaring in [("(3.26): at r = 12.6", 1), ("the same, S = 0.8M", CHEAP_SQUARING)]:
         percent = 100 * costs.in_products(saving, squaring).subs({w: 4, r: sympy.Rational("12.6")})
-        yield row, "value", Computed(float(percent), places=1, unit="%")
+        yield row, Computed(float(percent), places=1, unit="%")
     for label, squaring in [("M", 1), ("0.8M", CHEAP_SQUARING)]:
-        yield (
-            f"break-even r, S = {label}",
-            "value",
-            shown(costs.break_even(direct, affine, squaring)),
-        )
+        yield f"break-even r, S = {label}", shown(costs.break_even(direct, affine, squaring))
 
 
 def _mean_costs(run: Run, model: costs.Expression, skipped: int = 0, **options: Any) -> Results:

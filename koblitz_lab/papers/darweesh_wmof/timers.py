@@ -30,10 +30,10 @@ WIDTHS = range(2, 9)
 
 AFFINE, DIRECT, JACOBIAN = "wMOF", "wMOF with formulae", "Jacobian wNAF"
 TABLE = "precomputation"
-OPTIONS: dict[str, dict[str, Any]] = {
-    AFFINE: {"method": "wmof", "coordinates": "affine", "table": "affine"},
-    DIRECT: {"method": "wmof-direct"},
-    JACOBIAN: {"method": "wnaf", "coordinates": "jacobian"},
+METHODS: dict[str, tuple[str, dict[str, Any]]] = {
+    AFFINE: ("wmof", {"coordinates": "affine", "table": "affine"}),
+    DIRECT: ("wmof-direct", {}),
+    JACOBIAN: ("wnaf", {"coordinates": "jacobian"}),
 }
 
 
@@ -59,20 +59,15 @@ def field_times(run: Run, size: Size) -> dict[str, float]:
 def product_times(run: Run, size: Size) -> dict[tuple[str, int], float]:
     """The microseconds of a table, and of each method given its table, by width."""
     point, scalars = draw(run, size, run.size(2, 8, 32))
-
-    def timer(method: str, **options: Any) -> Timer:
-        plan = plan_for(method, [point], **options).keeping((point,))
-        return plan.timers([[k] for k in scalars], (point,)).whole
-
     timers: dict[tuple[str, int], Timer] = {}
     for width in WIDTHS:
-        affine = {"w": width, "coordinates": "affine", "table": "affine"}
-        plan = plan_for("wmof", [point], **affine)
-        assert isinstance(plan, InCore)
+        plans = {key: plan_for(name, [point], w=width, **o) for key, (name, o) in METHODS.items()}
+        affine = plans[AFFINE]
+        assert isinstance(affine, InCore)
         # Different points, or the processor would learn the inversions' branches.
-        scheme = plan.stations[0].planned.scheme()
+        scheme = affine.stations[0].planned.scheme()
         timers[TABLE, width] = table_timer(scheme, [(k * point).raw for k in scalars])
-        timers[AFFINE, width] = timer("wmof", **affine)
-        timers[DIRECT, width] = timer("wmof-direct", w=width)
-        timers[JACOBIAN, width] = timer("wnaf", w=width)
+        for key, plan in plans.items():
+            kept = plan.keeping((point,))
+            timers[key, width] = kept.timers([[k] for k in scalars], (point,)).whole
     return {key: time / 1000 for key, time in best_of(timers, run.size(4, 20, 60)).items()}

@@ -11,7 +11,7 @@ from koblitz_lab.papers.darweesh_wmof.model import operations
 from koblitz_lab.papers.darweesh_wmof.timers import (
     AFFINE,
     DIRECT,
-    OPTIONS,
+    METHODS,
     SIZES,
     TABLE,
     WIDTHS,
@@ -162,9 +162,9 @@ def jacobian(run: Run) -> Results:
         point, scalars = draw(run, size, run.size(8, 150, 1000))
         field, times = run.once(field_times, size), run.once(product_times, size)
         here, pentium = field["I"] / field["M"], _pentium(size)
-        for method, options in OPTIONS.items():
-            table = operations(0, point, w=size.width, **options)
-            counts = [operations(k, point, w=size.width, **options) for k in scalars]
+        for method, (name, options) in METHODS.items():
+            table = operations(0, point, method=name, w=size.width, **options)
+            counts = [operations(k, point, method=name, w=size.width, **options) for k in scalars]
             columns = [[float(row[i] - table[i]) for row in counts] for i in range(3)]
             for unit, column in zip("MSI", columns, strict=True):
                 yield _row(size, method), unit, mean_of(column)

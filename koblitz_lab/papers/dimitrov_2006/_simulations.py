@@ -1,8 +1,8 @@
 """The processors and the simulated products that the hardware items share."""
 
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from koblitz_lab._curves.group import Point
@@ -41,34 +41,26 @@ def scalars(run: Run) -> list[int]:
     return [rng.randrange(order) for _ in range(run.size(10, 100, 1000))]
 
 
-def base_point(run: Run) -> Point:
-    point: Point = curve("K-163").random_point(seed=run.seed)
-    return point
-
-
 def products(run: Run, /, *, most: int | None = None, **options: Any) -> "list[hdl.Run]":
     """The run's scalars, or the first few, multiplied on the RTL."""
     chosen = processor(run, **options)
     from koblitz_lab import hdl
 
-    ks, P = scalars(run)[:most], base_point(run)
-    with needing_tools():
-        return checked(hdl.simulate_many(chosen, ks, P), ks, P)
+    return checked(run, partial(hdl.simulate_many, chosen), most)
 
 
-def checked(runs: "list[hdl.Run]", ks: list[int], P: Point) -> "list[hdl.Run]":
-    """Cycles count only if the products are right."""
+def checked(
+    run: Run, simulate: "Callable[[list[int], Point], list[hdl.Run]]", most: int | None = None
+) -> "list[hdl.Run]":
+    """What `simulate` gives for the run's scalars and point. Cycles count only if it is right."""
+    from koblitz_lab.hdl._tools.programs import MissingTool
+
+    ks, P = scalars(run)[:most], curve("K-163").random_point(seed=run.seed)
+    try:
+        runs = simulate(ks, P)
+    except MissingTool as error:
+        raise LeftOut(str(error)) from None
     for k, product in zip(ks, runs, strict=True):
         if product.point != k * P:
             raise ArithmeticError(f"the processor's product for k = {k} is not the C core's")
     return runs
-
-
-@contextmanager
-def needing_tools() -> Iterator[None]:
-    from koblitz_lab.hdl._tools.programs import MissingTool
-
-    try:
-        yield
-    except MissingTool as error:
-        raise LeftOut(str(error)) from None

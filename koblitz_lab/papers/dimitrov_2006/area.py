@@ -74,10 +74,8 @@ def area_time(run: Run) -> Results:
         chosen = processor(run, **options)
         from koblitz_lab import hdl
 
-        used, rate = (
-            hdl.synthesise(chosen, "ecp5").field_processor,
-            hdl.route(chosen).field_processor,
-        )
+        used = hdl.synthesise(chosen, "ecp5").field_processor
+        rate = hdl.route(chosen).field_processor
         cycles, luts = _simulated_cycles(run, options), used.luts + used.ram_luts
         row = _label(name, smaller)
         yield row, "cycles", Measured(cycles, places=0)

@@ -5,7 +5,6 @@ from statistics import fmean
 from koblitz_lab._algebra.fields.normal_basis import normal_basis
 from koblitz_lab._analysis.sampling import sample
 from koblitz_lab._formulas import formula
-from koblitz_lab._recoding.expansion import Expansion
 from koblitz_lab._recoding.kleinian import block_table
 from koblitz_lab._recoding.registry import recode
 from koblitz_lab.papers import Results, Run, grid, item
@@ -13,15 +12,7 @@ from koblitz_lab.papers._statistics import mean_of
 from koblitz_lab.report import Computed, Measured, Published, Sampled
 
 from ._equations import PAPER_LATENCIES, ROUTINES, equation_6, equation_7
-from ._simulations import (
-    DESIGNS,
-    base_point,
-    checked,
-    needing_tools,
-    processor,
-    products,
-    scalars,
-)
+from ._simulations import DESIGNS, checked, processor, products, scalars
 
 _MHZ, _CONVERTER_MHZ = 128, 88
 
@@ -56,10 +47,8 @@ def operation_costs(run: Run) -> Results:
         steps = formula(name).specialise(a=1)
         stored = sum(set(step.operands) == {"X2", "Y2"} for step in steps.operations)
         cost = steps.cost
-        for column, count in zip(
-            "IMSA", (cost.I, cost.M, cost.S, cost.additions - stored), strict=True
-        ):
-            yield row, column, count
+        counts = {"I": cost.I, "M": cost.M, "S": cost.S, "A": cost.additions - stored}
+        yield from ((row, column, count) for column, count in counts.items())
 
     from koblitz_lab.hdl._microcode.graph import Graph
 
@@ -261,14 +250,12 @@ def _replayed_cycles(run: Run, j: int) -> dict[str, float]:
     from koblitz_lab.hdl._paper.symbols import kappa_symbols
     from koblitz_lab.hdl._tools.replay import replay
 
-    def expansion(k: int) -> Expansion:
+    def symbols(k: int) -> list[int]:
         if j:
-            return recode(k, "blocking", curve=chosen.curve, w=16, max_b=j)
-        return recode(k, "tnaf", curve=chosen.curve)
+            return kappa_symbols(recode(k, "blocking", curve=chosen.curve, w=16, max_b=j), j)
+        return kappa_symbols(recode(k, "tnaf", curve=chosen.curve), j)
 
-    ks, P = scalars(run), base_point(run)
-    with needing_tools():
-        runs = checked(replay(chosen, [kappa_symbols(expansion(k), j) for k in ks], P), ks, P)
+    runs = checked(run, lambda ks, P: replay(chosen, list(map(symbols, ks)), P))
     calls = {
         routine: max(sum(name == routine for name, _ in product.calls) for product in runs)
         for routine in ("next point", "add row")

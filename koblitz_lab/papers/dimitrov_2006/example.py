@@ -8,8 +8,9 @@ from koblitz_lab._recoding.expansion import Expansion
 from koblitz_lab._recoding.kleinian import block_table
 from koblitz_lab._recoding.registry import recode
 from koblitz_lab.papers import Results, Run, item
+from koblitz_lab.papers._slips import slip
 from koblitz_lab.papers.dimitrov_2006.weights import K163
-from koblitz_lab.report import Computed, Drawing, Figure, Finding, Published
+from koblitz_lab.report import Computed, Drawing, Figure, Published
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,14 +49,11 @@ def _blocks() -> list[int]:
         "6465 modulo δ, m = 163": Published(
             "−104 + 50τ",
             correction=_K,
-            finding=Finding(
+            finding=slip(
                 "The example of section 3.1 reduces 6465 for m = 17, and not for m = 163.",
                 "6465 is far smaller than (τ¹⁶³ − 1)/(τ − 1), so on K-163 it is its own remainder,"
                 " and −104 + 50τ gives another point. The rest of the example holds for"
                 " −104 + 50τ.",
-                changes_result=False,
-                reconstructed=False,
-                extraction=False,
             ),
         ),
         "6465 modulo δ, m = 17": "−104 + 50τ",

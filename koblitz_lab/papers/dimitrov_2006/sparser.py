@@ -6,12 +6,12 @@ from typing import Any
 from koblitz_lab._bench.rounds import best_of
 from koblitz_lab._methods.calls import multiply
 from koblitz_lab._methods.precomputed import precompute
-from koblitz_lab._native.counting import counting
 from koblitz_lab._native.timing import python_timer
 from koblitz_lab._recoding.families.kleinian import DoubleBase
 from koblitz_lab._recoding.registry import resolve, setting_for
 from koblitz_lab.papers import Results, Run, item
-from koblitz_lab.papers._statistics import mean_of, random_scalars
+from koblitz_lab.papers._entrants import counted
+from koblitz_lab.papers._statistics import cost_of, random_scalars
 from koblitz_lab.papers.dimitrov_2006.weights import K163, NIST_CURVES, mean_weight
 from koblitz_lab.report import Figure, Measured, Plot, Series
 
@@ -55,14 +55,10 @@ def evaluations(run: Run) -> Results:
     """
     scalars = random_scalars(run, K163, run.size(10, 100, 2000))
     for evaluation in DoubleBase.evaluations:
-        costs = []
-        for k in scalars:
-            with counting() as cost:
-                multiply(k, K163.G, method="double-base", evaluation=evaluation, table="affine")
-            costs.append(cost)
+        options = {"method": "double-base", "evaluation": evaluation, "table": "affine"}
+        costs = [cost_of(multiply, k, K163.G, **options) for k in scalars]
         for counter in ("point_additions", "doublings", "frobenius", "M", "S", "I"):
-            mean = mean_of([getattr(cost, counter) for cost in costs], places=1)
-            yield evaluation, counter.replace("_", " "), mean
+            yield evaluation, counter.replace("_", " "), counted(costs, counter)
 
 
 @item("windows", "Two-dimensional windows on K-163", rows="points stored", unit="operations")

@@ -6,19 +6,18 @@ from typing import Any
 
 from koblitz_lab._algebra.ring import tau
 from koblitz_lab._analysis.sampling import sample
-from koblitz_lab._native.counting import Cost, counting
+from koblitz_lab._native.counting import Cost
 from koblitz_lab._recoding.expansion import Expansion
 from koblitz_lab._recoding.registry import recode
 from koblitz_lab.papers import Results, Run, item
-from koblitz_lab.papers._statistics import mean_of, random_scalars
+from koblitz_lab.papers._slips import slip, slip_or_faulty_copy
+from koblitz_lab.papers._statistics import cost_of, mean_of, random_scalars
 from koblitz_lab.papers.dimitrov_2006.weights import K163, NIST_CURVES
 from koblitz_lab.report import Computed, Figure, Finding, Plot, Published, Sampled, Series
 
 
 def _by_rows(expansion: Expansion) -> Cost:
-    with counting() as cost:
-        expansion.apply(K163.G, evaluation="rows", table="affine")
-    return cost
+    return cost_of(expansion.apply, K163.G, evaluation="rows", table="affine")
 
 
 def _highest(expansion: Expansion, base: int) -> int:
@@ -54,14 +53,11 @@ def algorithm_1(run: Run) -> Results:
         "step 2's sum is the point for its term": Published(
             "yes",
             correction="no",
-            finding=Finding(
+            finding=slip(
                 "Step 2 of Algorithm 3 adds two points where it must compose two maps.",
                 "Equation (5) needs (τ − 1)^i₁ (τ² − τ − 1)^i₂ P. The printed sum of (τ − 1)^i₁ P"
                 " and (τ² − τ − 1)^i₂ P is another point. The right points cost no more additions,"
                 " so the analysis stands.",
-                changes_result=False,
-                reconstructed=False,
-                extraction=False,
             ),
         ),
         "additions are d + max(b) max(c) − 1": Published(
@@ -109,13 +105,10 @@ def algorithm_3(run: Run) -> Results:
         ("1 − τ − τ²", "μ = +1"): Published(
             3,
             correction="3 − 2τ",
-            finding=Finding(
+            finding=slip_or_faulty_copy(
                 "The two identities in the proof of Theorem 4 need opposite signs of μ.",
                 "2 = τ(1 − τ) needs μ = +1, and 3 = 1 − τ − τ² needs μ = −1. For μ = +1 the second"
                 " must read 3 = 1 + τ − τ², which is minus the third base, as the proof needs.",
-                changes_result=False,
-                reconstructed=False,
-                extraction=True,
             ),
         ),
     },

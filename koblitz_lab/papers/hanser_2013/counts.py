@@ -8,12 +8,12 @@ from random import Random
 from koblitz_lab._algebra.ring import ZTau, tau
 from koblitz_lab._analysis.sampling import sample
 from koblitz_lab._curves.named import curve as named_curve
-from koblitz_lab._methods.precomputed import PointTable, precompute
-from koblitz_lab._native.counting import Cost, counting
+from koblitz_lab._methods.precomputed import precompute
+from koblitz_lab._native.counting import counting
 from koblitz_lab._recoding.families.tau_naf import TauUnsigned
 from koblitz_lab._recoding.registry import recode, setting_for
 from koblitz_lab.papers import Results, Run, grid, item
-from koblitz_lab.papers._statistics import mean_of, random_scalars
+from koblitz_lab.papers._statistics import cost_of, mean_of, random_scalars
 from koblitz_lab.papers.hanser_2013.model import estimate, prices
 from koblitz_lab.papers.hanser_2013.printed import CURVES, METHODS, WIDTHS, row_label
 from koblitz_lab.report import Computed, Sampled
@@ -66,15 +66,12 @@ def algorithm_3(run: Run) -> Results:
         t, base = curve.order.bit_length(), tau(setting_for(curve).mu)
         longest = sorted(expansions, key=max)[-3:]
         powers = list(accumulate([base] * longest[-1][-1], mul, initial=base**0))
-        yield (
-            name,
-            _RIGHT,
-            all(
-                _tau_comb(set(ones), w, base) == sum(powers[i] for i in ones)
-                for ones in longest
-                for w in WIDTHS
-            ),
+        right = all(
+            _tau_comb(set(ones), w, base) == sum(powers[i] for i in ones)
+            for ones in longest
+            for w in WIDTHS
         )
+        yield name, _RIGHT, right
         for w in WIDTHS:
             beyond = [100 * (ones[-1] >= w * -(-t // w)) for ones in expansions]
             yield name, f"w = {w}", mean_of(beyond, places=1)
@@ -89,12 +86,6 @@ def _tau_comb(ones: set[int], w: int, base: ZTau) -> ZTau:
     return total
 
 
-def _cost(table: PointTable, k: int) -> Cost:
-    with counting() as cost:
-        table.multiply(k)
-    return cost
-
-
 @item(
     "equation-4",
     "Additions and doublings of the comb",
@@ -107,7 +98,8 @@ def equation_4(run: Run) -> Results:
     w·d = 232 random bits. The equation holds where the digits fill the rows like this.
     """
     table, random = precompute(named_curve("K-233").G, method="comb", w=8), Random(run.seed)
-    costs = [_cost(table, random.getrandbits(232)) for _ in range(run.size(200, 400, 400))]
+    scalars = [random.getrandbits(232) for _ in range(run.size(200, 400, 400))]
+    costs = [cost_of(table.multiply, k) for k in scalars]
     yield "w = 8, d = 29", "additions", mean_of([cost.point_additions for cost in costs])
     yield "w = 8, d = 29", "doublings", mean_of([cost.doublings for cost in costs], places=2)
 
@@ -127,17 +119,12 @@ def equation_6(run: Run) -> Results:
 
 def counted(run: Run, name: str, w: int, method: str) -> Sampled:
     """The point operations that really run, at the model's prices."""
-    curve, price = named_curve(name), prices(name)
+    curve, (A, D, T) = named_curve(name), prices(name)
     with counting():  # so that only the counting back end builds the table
         table = precompute(curve.G, method=METHODS[method], w=w)
-    costs = [_cost(table, k) for k in random_scalars(run, curve, run.size(4, 40, 1000))]
-    return mean_of(
-        [
-            c.point_additions * price.A + c.doublings * price.D + c.frobenius * price.T
-            for c in costs
-        ],
-        places=1,
-    )
+    costs = [cost_of(table.multiply, k) for k in random_scalars(run, curve, run.size(4, 40, 1000))]
+    totals = (c.point_additions * A + c.doublings * D + c.frobenius * T for c in costs)
+    return mean_of(totals, places=1)
 
 
 @item("cost-model", "The cost model beside real counts", unit="M")

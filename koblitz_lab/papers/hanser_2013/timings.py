@@ -1,11 +1,11 @@
 """The paper's timings, measured again in the core."""
 
-from koblitz_lab._bench.rounds import best_of, warm
+from koblitz_lab._bench.rounds import best_of
 from koblitz_lab._curves.named import curve as named_curve
-from koblitz_lab._methods.registry import plan_for
 from koblitz_lab._native.backends import using_backend
-from koblitz_lab._native.timing import Timer, operation_timer
+from koblitz_lab._native.timing import operation_timer
 from koblitz_lab.papers import Results, Run, grid, item
+from koblitz_lab.papers._entrants import Entrant
 from koblitz_lab.papers._statistics import random_scalars
 from koblitz_lab.papers.hanser_2013.counts import counted
 from koblitz_lab.papers.hanser_2013.model import estimate
@@ -43,17 +43,14 @@ def table_1(run: Run) -> Results:
         yield "S, back end in use", name, Measured(time["field/sqr"] / time["field/mul"], places=3)
 
 
-def _timer(run: Run, name: str, w: int, method: str) -> Timer:
-    curve = named_curve(name)
-    plan = plan_for(METHODS[method], [curve.G], w=w).keeping((curve.G,))
-    return warm(plan.timers([[k] for k in random_scalars(run, curve, 16)], (curve.G,)).whole)
-
-
 def _times(run: Run, name: str) -> dict[tuple[int, str], float]:
     """Microseconds for a product, recoding and the final inversion included."""
     wanted = [(w, method) for w in WIDTHS for method in METHODS]
     wanted += [(w + _NARROWER, "WTNAF") for w in WIDTHS]
-    timers = {key: _timer(run, name, *key) for key in dict.fromkeys(wanted)}
+    curve = named_curve(name)
+    scalars = random_scalars(run, curve, 16)
+    entrants = {(w, m): Entrant(METHODS[m], {"w": w}, curve.G, keep=True) for w, m in wanted}
+    timers = {key: each.timer(scalars, with_recoding=True) for key, each in entrants.items()}
     return {key: time / 1000 for key, time in best_of(timers, run.size(3, 50, 300)).items()}
 
 
