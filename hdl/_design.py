@@ -30,11 +30,8 @@ class Design(ABC):
 
     @property
     def microcode(self) -> Microcode:
-        """Equal designs share it, since it is slow to make. It is freed with their curve."""
-        scheduled: dict[Design, Microcode] = vars(self.curve).setdefault("_microcode", {})
-        if self not in scheduled:
-            scheduled[self] = assemble(self.machine, self.routines())
-        return scheduled[self]
+        microcode: Microcode = self.curve.cached(_scheduled, self)
+        return microcode
 
     @property
     @abstractmethod
@@ -142,3 +139,7 @@ def fitted(k: int, curve: KoblitzCurve) -> int:
 def eigenvalue_of_tau(curve: KoblitzCurve) -> int:
     """The integer that τ is on the subgroup."""
     return -curve.delta.a * pow(curve.delta.b, -1, curve.order) % curve.order
+
+
+def _scheduled(curve: KoblitzCurve, design: Design) -> Microcode:
+    return assemble(design.machine, design.routines())
