@@ -94,7 +94,8 @@ def square_of_bit_slices(m: int) -> str:
         for exponent in exponents(m):
             sums[place - m + exponent] ^= sums[place]
     lines = (f"    r[{j}] = {' ^ '.join(f'a[{i}]' for i in sorted(sums[j]))};\n" for j in range(m))
-    return f"NOINLINE void bit_slices_square(slice *restrict r, const slice *restrict a) {{\n{''.join(lines)}}}\n"
+    signature = "NOINLINE void bit_slices_square(slice *restrict r, const slice *restrict a)"
+    return f"{signature} {{\n{''.join(lines)}}}\n"
 
 
 def functions(kind: type[Layout], m: int) -> list[str]:

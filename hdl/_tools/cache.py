@@ -1,11 +1,11 @@
 """Files that are slow to make, kept in the user's cache folder under a hash of their inputs."""
 
-import fcntl
 import hashlib
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
+
+from filelock import FileLock
 
 from koblitz_lab._cache import cache_folder
 
@@ -13,7 +13,7 @@ from koblitz_lab._cache import cache_folder
 def cached(kind: str, inputs: list[str], make: Callable[[Path], Path]) -> Path:
     """The file that `make` leaves in an empty folder. It runs once, however many ask at a time."""
     name = f"{kind}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]}"
-    path = _folder() / name
+    path = cache_folder("hdl") / name
     if not path.exists():
         with locked(name):
             if not path.exists():
@@ -22,13 +22,6 @@ def cached(kind: str, inputs: list[str], make: Callable[[Path], Path]) -> Path:
     return path
 
 
-@contextmanager
-def locked(name: str) -> Iterator[None]:
-    """Keep out all other threads and processes that ask for this name."""
-    with (_folder() / f"{name}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-
-
-def _folder() -> Path:
-    return cache_folder("hdl").absolute()
+def locked(name: str) -> FileLock:
+    """Keeps out all other threads and processes that ask for this name."""
+    return FileLock(cache_folder("hdl") / f"{name}.lock")

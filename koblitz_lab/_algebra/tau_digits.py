@@ -25,7 +25,7 @@ def window_digits(width: int, mu: int, *, aligned: bool = False) -> tuple[ZTau, 
 
 
 def conjugate_digits(width: int, mu: int) -> list[ZTau]:
-    """The powers of τ's conjugate. For a width of 3 to 5, every element has an expansion in them."""
+    """The powers of τ's conjugate. For a width of 3 to 5, they can expand every element."""
     return [tau(mu).conjugate() ** i for i in range(2 ** (width - 2))]
 
 

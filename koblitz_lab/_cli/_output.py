@@ -7,10 +7,7 @@ import os
 import re
 import sys
 import unicodedata
-
-import click
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+from collections.abc import Iterable
 
 # One character for one where possible, so that columns stay in line.
 _ASCII = str.maketrans("─−–—✓≈↻≠×·µ′⌊⌋⌈⌉", "----=~r#x*u'[][]") | str.maketrans(
@@ -21,6 +18,18 @@ _ASCII = str.maketrans("─−–—✓≈↻≠×·µ′⌊⌋⌈⌉", "----=~r
 def emit(text: object, data: object, *, as_json: bool) -> None:
     """Print a result: `data` as JSON, or else `text`."""
     print(json.dumps(data, indent=2, allow_nan=False) if as_json else text)
+
+
+def emit_each(results: Iterable[object], *, as_json: bool) -> None:
+    """Print results as they come, one to a line. As JSON they make one array."""
+    if not as_json:
+        sys.stdout.writelines(f"{result}\n" for result in results)
+        return
+    before = "["
+    for result in results:
+        sys.stdout.write(f"{before}\n  {json.dumps(result)}")
+        before = ","
+    print("[]" if before == "[" else "\n]")
 
 
 def say(message: str) -> None:

@@ -1,16 +1,14 @@
 """What `mul` and `recode` share: scalars and a method's options in, and a result for each out."""
 
 import ast
-import json
 import re
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import click
 
 from koblitz_lab._checks import unknown_name
-from koblitz_lab._cli._output import json_option
+from koblitz_lab._cli._options import json_option
 from koblitz_lab._cli._scalar_files import read_scalars
 from koblitz_lab._cli._scalars import long_decimals, parse_scalar
 
@@ -89,18 +87,6 @@ def given_scalars(
         form = "pairs, as 51,169 or as 51 169" if count == 2 else f"tuples of {count}"
         raise ValueError(f"give the scalars in {form}")
     return zip(*[iter(scalars)] * count, strict=True)
-
-
-def emit_each(results: Iterable[object], *, as_json: bool) -> None:
-    """Print results as they come, one to a line. As JSON they make one array."""
-    if not as_json:
-        sys.stdout.writelines(f"{result}\n" for result in results)
-        return
-    before = "["
-    for result in results:
-        sys.stdout.write(f"{before}\n  {json.dumps(result)}")
-        before = ","
-    print("[]" if before == "[" else "\n]")
 
 
 def _literal(text: str) -> Any:

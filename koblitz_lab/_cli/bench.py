@@ -8,7 +8,8 @@ import click
 from koblitz_lab._bench import presentation
 from koblitz_lab._bench.benchmark import run_benchmark
 from koblitz_lab._checks import one_of
-from koblitz_lab._cli._output import emit, json_option, say
+from koblitz_lab._cli._options import count_option, json_option, name_option, seed_option
+from koblitz_lab._cli._output import emit, say
 from koblitz_lab._curves.named import curve
 from koblitz_lab._curves.standards import MAIN_PRIME, NIST_KOBLITZ, NIST_RANDOM
 from koblitz_lab._native.backends import backend, backends, usable
@@ -17,17 +18,10 @@ _USUAL_CURVES = (*NIST_KOBLITZ, *NIST_RANDOM, *MAIN_PRIME, "Curve25519", "BLS12-
 
 
 @click.command("bench")
-@click.option("--curve", "names", multiple=True, metavar="NAME", help="Repeat it for several.")
-@click.option("--backend", "chosen", multiple=True, metavar="NAME", help="Repeat it for several.")
-@click.option(
-    "--rounds",
-    type=click.IntRange(1),
-    default=15,
-    show_default=True,
-    metavar="N",
-    help="Each figure is the best of so many.",
-)
-@click.option("--seed", default=1, show_default=True, metavar="N", help="The seed for the inputs.")
+@name_option("--curve", "names", multiple=True, help="Repeat it for several.")
+@name_option("--backend", "chosen", multiple=True, help="Repeat it for several.")
+@count_option("--rounds", type=click.IntRange(1), default=15, help="Each figure is the best of N.")
+@seed_option
 @click.option(
     "--plot",
     type=click.Path(path_type=Path, dir_okay=False),

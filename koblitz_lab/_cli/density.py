@@ -8,16 +8,17 @@ import click
 
 from koblitz_lab._analysis.chains import chain
 from koblitz_lab._analysis.chains.display import state_text, with_decimal
-from koblitz_lab._cli._output import emit, json_option
+from koblitz_lab._cli._options import count_option, json_option, mu_option, name_option
+from koblitz_lab._cli._output import emit
 from koblitz_lab._cli._scalar_commands import open_command, split_options
 from koblitz_lab._cli._scalars import long_decimals
 
 
 @open_command("density", "[OPTIONS] RECODER")
-@click.option("--curve", metavar="NAME", help="Gives a τ-adic recoder its μ.")
-@click.option("--mu", type=int, metavar="1|-1", help="The sign in τ² = μτ − 2, without a curve.")
+@name_option("--curve", help="Gives a τ-adic recoder its μ.")
+@mu_option
 @click.option("--probabilities", metavar="P,P...", help="Of the input symbols, as 1/3,2/3.")
-@click.option("--bits", type=int, metavar="N", help="Give the weights of N-bit scalars too.")
+@count_option("--bits", help="Give the weights of N-bit scalars too.")
 @click.option("--chain", "with_chain", is_flag=True, help="Show the Markov chain too.")
 @json_option
 @long_decimals()

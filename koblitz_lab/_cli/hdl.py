@@ -1,7 +1,6 @@
 """koblitz-lab hdl"""
 
 import functools
-import importlib
 import random
 from collections import Counter
 from collections.abc import Callable
@@ -9,14 +8,20 @@ from dataclasses import asdict
 from operator import itemgetter
 from pathlib import Path
 from statistics import fmean
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from koblitz_lab._analysis.pareto import front
 from koblitz_lab._checks import integer_in
-from koblitz_lab._cli._output import emit, json_option, say
+from koblitz_lab._cli._options import (
+    count_option,
+    folder_option,
+    json_option,
+    name_option,
+    seed_option,
+)
+from koblitz_lab._cli._output import emit, say
 from koblitz_lab._cli._scalars import long_decimals, parse_scalar
 from koblitz_lab._cli.mul import _octets
 from koblitz_lab._curves.named import curve as named_curve
@@ -29,50 +34,18 @@ if TYPE_CHECKING:
 _FAMILIES = "virtex-2", "xilinx-7", "ecp5"
 _TIMED_SCALARS = 100
 
-_curve_option = click.option(
-    "--curve", default="K-163", show_default=True, metavar="NAME", help="The curve."
-)
-
+_curve_option = name_option("--curve", default="K-163", help="The curve.")
 _PROCESSOR_OPTIONS = (
     _curve_option,
-    click.option(
-        "--design",
-        default="paper",
-        show_default=True,
-        metavar="NAME",
-        help="paper, fast, pipelined or programmable.",
-    ),
-    click.option(
-        "-D", "--digit-size", "D", type=int, help="A multiplier's bits in a cycle.  [default: 24]"
-    ),
-    click.option("--multipliers", default=1, show_default=True, help="1 to 8; pipelined: 1 or 2."),
-    click.option("-w", type=int, help="A block's or window's digits.  [default: 4; paper: 10]"),
-    click.option("-j", type=int, help="The paper's highest power of τ − μ.  [default: 3]"),
-    click.option(
-        "--basis",
-        metavar="normal|polynomial",
-        help="For the programmable design.  [default: normal]",
-    ),
-    click.option(
-        "--formula",
-        "formulas",
-        multiple=True,
-        metavar="NAME",
-        help="One for the programmable design; may be repeated.  [default: those in xs]",
-    ),
-    click.option(
-        "--method",
-        metavar="NAME",
-        help="The one that the programmable design runs, with -w if given.  [default: wtnaf]",
-    ),
+    name_option("--design", default="paper", help="paper, fast, pipelined or programmable."),
+    count_option("-D", "--digit-size", "D", help="A multiplier's bits in a cycle.  [default: 24]"),
+    count_option("--multipliers", default=1, help="1 to 8; pipelined: 1 or 2."),
+    count_option("-w", help="A block's or window's digits.  [default: 4; paper: 10]"),
+    count_option("-j", help="The paper's highest power of τ − μ.  [default: 3]"),
+    name_option("--basis", help="programmable: normal or polynomial.  [default: normal]"),
+    name_option("--formula", multiple=True, help="programmable: may be repeated.  [default: xs's]"),
+    name_option("--method", help="programmable: what it runs, with any -w.  [default: wtnaf]"),
 )
-
-
-def _with_the_extra() -> ModuleType:
-    try:
-        return importlib.import_module("koblitz_lab.hdl")
-    except ModuleNotFoundError as error:
-        raise click.ClickException(str(error)) from None
 
 
 def _with_processor(function: Callable[..., None]) -> Callable[..., None]:
@@ -83,10 +56,11 @@ def _with_processor(function: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(function)
     def wrapper(curve: str, **options: Any) -> None:
-        hdl = _with_the_extra()
+        from koblitz_lab import hdl
+
         names = "design", "D", "multipliers", "w", "j", "basis"
         chosen = {name: options.pop(name) for name in names}
-        chosen["formulas"] = options.pop("formulas") or None
+        chosen["formulas"] = options.pop("formula") or None
         method = {"method": options.pop("method")}
         if chosen["design"] == "programmable" and chosen["w"] is not None:
             method["w"] = chosen.pop("w")
@@ -111,10 +85,8 @@ def command(context: click.Context) -> None:
 @command.command()
 @click.argument("scalars", nargs=-1, metavar="[SCALAR]...")
 @click.option("--point", metavar="HEX", help="The point, in SEC 1 form.  [default: G]")
-@click.option(
-    "--samples", type=int, metavar="N", help="Random scalars.  [default: 1, if none is given]"
-)
-@click.option("--seed", default=1, show_default=True, metavar="N", help="The seed for those.")
+@count_option("--samples", help="Random scalars.  [default: 1, if none is given]")
+@seed_option
 @click.option("--vcd", type=click.Path(path_type=Path), metavar="FILE", help="Write the waves.")
 @_with_processor
 @long_decimals()
@@ -161,26 +133,13 @@ def simulate(
 
 
 @command.command()
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    default="verilog",
-    show_default=True,
-    metavar="DIR",
-    help="The folder for the files.",
-)
+@folder_option(default="verilog", help="The folder for the files.")
 @click.option(
     "--bus", is_flag=True, help="Behind an AXI4-Lite port, with a C driver and a FuseSoC core."
 )
-@click.option("--prefix", metavar="NAME", help="Of the names, with --bus.  [default: koblitz]")
-@click.option(
-    "--samples",
-    default=2,
-    show_default=True,
-    metavar="N",
-    help="Random products in the test bench.",
-)
-@click.option("--seed", default=1, show_default=True, metavar="N", help="The seed for those.")
+@name_option("--prefix", help="Of the names, with --bus.  [default: koblitz]")
+@count_option("--samples", default=2, help="Random products in the test bench.")
+@seed_option
 @_with_processor
 def verilog(
     processor: "Processor",
@@ -188,9 +147,8 @@ def verilog(
     out: Path,
     bus: bool,
     prefix: str | None,
-    samples: int,
-    seed: int,
     as_json: bool,
+    **bench: int,
 ) -> None:
     """Write Verilog, and a test bench that checks it."""
     from koblitz_lab import hdl
@@ -200,7 +158,7 @@ def verilog(
         raise click.UsageError("--prefix names a peripheral, so it needs --bus")
     names = {} if prefix is None else {"prefix": prefix}
     circuit = hdl.Peripheral(processor, **names) if bus else processor
-    made = files(circuit, samples=samples, seed=seed, **method)
+    made = files(circuit, **bench, **method)
     out.mkdir(parents=True, exist_ok=True)
     for name, text in made.values():
         (out / name).write_text(text, encoding="utf-8")
@@ -216,11 +174,7 @@ def verilog(
     type=click.Choice(_FAMILIES),
     help="May be repeated.  [default: all]",
 )
-@click.option(
-    "--route/--no-route",
-    default=True,
-    help="Whether to place and route on the ECP5, for the clock rates.  [default: yes]",
-)
+@click.option("--route/--no-route", default=True, help="Route on the ECP5, for the clock rates.")
 @_with_processor
 def synth(
     processor: "Processor",
@@ -262,13 +216,9 @@ def synth(
 
 
 @command.command()
-@click.option(
-    "--luts", type=int, required=True, metavar="N", help="The most LUTs of a Virtex-II to use."
-)
+@count_option("--luts", required=True, help="The most LUTs of a Virtex-II to use.")
 @_curve_option
-@click.option(
-    "--design", "designs", multiple=True, metavar="NAME", help="May be repeated.  [default: all]"
-)
+@name_option("--design", "designs", multiple=True, help="May be repeated.  [default: all]")
 @click.option(
     "--confirm",
     type=int,
@@ -285,7 +235,7 @@ def explore(
 
     The exit status is 1 if none fits, or if Yosys finds that the one to confirm does not.
     """
-    hdl = _with_the_extra()
+    from koblitz_lab import hdl
     from koblitz_lab.hdl._estimate.search import fitting
 
     E, rows = named_curve(curve), []

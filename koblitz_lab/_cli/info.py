@@ -6,10 +6,11 @@ from typing import Any
 import click
 
 from koblitz_lab._bench import openssl
-from koblitz_lab._cli._output import emit, json_option
+from koblitz_lab._cli._options import json_option
+from koblitz_lab._cli._output import emit
 from koblitz_lab._curves.named import curves
 from koblitz_lab._methods.registry import methods
-from koblitz_lab._native import backend, backends
+from koblitz_lab._native.backends import backend, backends
 from koblitz_lab._recoding.registry import recoders
 from koblitz_lab._version import __version__
 from koblitz_lab.report import cpu_name

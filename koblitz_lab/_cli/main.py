@@ -13,6 +13,9 @@ from koblitz_lab._checks import one_of
 from koblitz_lab._cli._output import say, tolerate_any_encoding, tolerate_closed_stderr
 from koblitz_lab._version import __version__
 
+_SETTINGS = {"help_option_names": ["-h", "--help"], "show_default": True}
+_FAULTS = click.ClickException, ValueError, TypeError, OSError, BrokenExecutor, ModuleNotFoundError
+
 _BAD_INPUT = 2
 # What a shell reports for a program that SIGINT or SIGPIPE has ended.
 _INTERRUPTED = 130
@@ -32,7 +35,7 @@ class _Subcommands(click.Group):
         return command
 
 
-@click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Subcommands, context_settings=_SETTINGS)
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def _program() -> None:
     """A laboratory for elliptic-curve scalar multiplication."""
@@ -54,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, click.Abort):
         say("koblitz-lab: interrupted")
         return _INTERRUPTED
-    except (click.ClickException, ValueError, TypeError, OSError, BrokenExecutor) as error:
+    except _FAULTS as error:
         try:
             sys.stdout.flush()
         except OSError:

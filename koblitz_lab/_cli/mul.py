@@ -7,22 +7,19 @@ from typing import Any
 import click
 
 import koblitz_lab as kl
-from koblitz_lab._cli._scalar_commands import (
-    emit_each,
-    given_scalars,
-    scalar_command,
-    split_options,
-)
+from koblitz_lab._cli._options import name_option
+from koblitz_lab._cli._output import emit_each
+from koblitz_lab._cli._scalar_commands import given_scalars, scalar_command, split_options
 from koblitz_lab._curves.group import Point
 
 _BATCH = 512
 
 
 @scalar_command("mul", "[OPTIONS] (SCALAR... | --file FILE)")
-@click.option("--curve", metavar="NAME", help="A standard curve, such as K-283.")
+@name_option("--curve", help="A standard curve, such as K-283.")
 @click.option("--point", metavar="HEX", help="The point, in SEC 1 hexadecimal.  [default: G]")
 @click.option("--key", metavar="FILE", help="Take the curve and the public point from a key file.")
-@click.option("--method", metavar="NAME", help="A named method.  [default: the fastest]")
+@name_option("--method", help="A named method.  [default: the fastest]")
 @click.option("--compressed", is_flag=True, help="Print compressed points.")
 def command(
     words: tuple[str, ...],
@@ -31,10 +28,8 @@ def command(
     key: str | None,
     method: str | None,
     compressed: bool,
-    file: str | None,
-    columns: tuple[str, ...],
-    hexadecimal: bool,
     as_json: bool,
+    **source: Any,
 ) -> None:
     """Multiply a point by scalars. This is not for production secrets.
 
@@ -46,7 +41,7 @@ def command(
         name = next(iter(options)).replace("_", "-")
         raise ValueError(f"unknown option --{name}; a method's own option needs --method")
     base = _base_point(curve, point, key)
-    rows = given_scalars(plain, file, columns, count=1, hexadecimal=hexadecimal)
+    rows = given_scalars(plain, count=1, **source)
 
     def results() -> Iterator[object]:
         while batch := [k for (k,) in islice(rows, _BATCH)]:

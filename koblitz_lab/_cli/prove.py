@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from koblitz_lab._cli._output import emit, json_option, say
+from koblitz_lab._cli._options import json_option
+from koblitz_lab._cli._output import emit, say
 from koblitz_lab._formulas import Formula, formula_files, load_formula
 from koblitz_lab._progress import progress
 

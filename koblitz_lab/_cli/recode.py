@@ -2,15 +2,10 @@
 
 from typing import Any
 
-import click
-
 from koblitz_lab._algebra.ring import ZPhi, ZTau
-from koblitz_lab._cli._scalar_commands import (
-    emit_each,
-    given_scalars,
-    scalar_command,
-    split_options,
-)
+from koblitz_lab._cli._options import mu_option, name_option
+from koblitz_lab._cli._output import emit_each
+from koblitz_lab._cli._scalar_commands import given_scalars, scalar_command, split_options
 from koblitz_lab._cli._scalars import is_integer
 from koblitz_lab._recoding.display import digit_text
 from koblitz_lab._recoding.expansion import Expansion
@@ -19,16 +14,10 @@ from koblitz_lab._recoding.terms import Digit, Term, ratio
 
 
 @scalar_command("recode", "[OPTIONS] [RECODER] (SCALAR... | --file FILE)")
-@click.option("--curve", metavar="NAME", help="A τ-adic recoder reduces scalars for this curve.")
-@click.option("--mu", type=int, metavar="1|-1", help="The sign in τ² = μτ − 2, without a curve.")
+@name_option("--curve", help="A τ-adic recoder reduces scalars for this curve.")
+@mu_option
 def command(
-    words: tuple[str, ...],
-    curve: str | None,
-    mu: int | None,
-    file: str | None,
-    columns: tuple[str, ...],
-    hexadecimal: bool,
-    as_json: bool,
+    words: tuple[str, ...], curve: str | None, mu: int | None, as_json: bool, **source: Any
 ) -> None:
     """Expand scalars with a recoder, by default naf.
 
@@ -40,7 +29,7 @@ def command(
     is_named = plain and plain[0][:1].isalpha() and not is_integer(plain[0].split(",")[0])
     recoder = plain.pop(0) if is_named else "naf"
     chosen = resolve(recoder, options)
-    count = max([len(columns), *(word.count(",") + 1 for word in plain)], default=1)
+    count = max([len(source["columns"]), *(word.count(",") + 1 for word in plain)], default=1)
     if count < 2 or len(chosen.dealt(2)) > chosen.scalars:  # then 1,234 is no pair
         count = chosen.scalars
 
@@ -49,7 +38,7 @@ def command(
         expansion = recode(k, recoder, curve=curve, mu=mu, **options)
         return _record(scalars, expansion) if as_json else _line(expansion)
 
-    rows = given_scalars(plain, file, columns, count=count, hexadecimal=hexadecimal)
+    rows = given_scalars(plain, count=count, **source)
     emit_each(map(result, rows), as_json=as_json)
 
 

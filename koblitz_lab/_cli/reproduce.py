@@ -1,10 +1,11 @@
 """koblitz-lab reproduce"""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
-from koblitz_lab._cli._output import emit, json_option, say
+from koblitz_lab._cli._options import count_option, folder_option, json_option, seed_option
+from koblitz_lab._cli._output import emit, say
 from koblitz_lab.papers import reproduce, select
 
 
@@ -12,32 +13,14 @@ from koblitz_lab.papers import reproduce, select
 @click.argument("names", nargs=-1, metavar="[PAPER[/ITEM]]...")
 @click.option("--quick", is_flag=True, help="Take small samples.")
 @click.option("--full", is_flag=True, help="Take the papers' own sample sizes.")
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    default="report",
-    show_default=True,
-    metavar="DIR",
-    help="The folder for the report.",
-)
+@folder_option(default="report", help="The folder for the report.")
 @click.option("--overwrite", is_flag=True, help="Replace items of a greater effort in DIR too.")
-@click.option("--seed", default=1, show_default=True, metavar="N", help="The seed for sampling.")
-@click.option("--workers", type=int, metavar="N", help="Processes.  [default: one for each core]")
+@seed_option
+@count_option("--workers", help="Processes.  [default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Sample on this Dask cluster.")
 @click.option("--list", "only_list", is_flag=True, help="List the items, and compute nothing.")
 @json_option
-def command(
-    names: tuple[str, ...],
-    quick: bool,
-    full: bool,
-    out: Path,
-    overwrite: bool,
-    seed: int,
-    workers: int | None,
-    scheduler: str | None,
-    only_list: bool,
-    as_json: bool,
-) -> None:
+def command(names: tuple[str, ...], only_list: bool, as_json: bool, **options: Any) -> None:
     """Compute the papers' tables and figures again.
 
     Prints each beside the published one, and adds it to the report in DIR, whose other items stay.
@@ -46,18 +29,9 @@ def command(
     if only_list:
         _list(names, as_json)
         return
-    report = reproduce(
-        *names,
-        quick=quick,
-        full=full,
-        seed=seed,
-        workers=workers,
-        scheduler=scheduler,
-        out=out,
-        overwrite=overwrite,
-    )
+    report = reproduce(*names, **options)
     emit(report, report.to_dict(), as_json=as_json)
-    say(f"The report is in {out / 'index.html'}")
+    say(f"The report is in {options['out'] / 'index.html'}")
 
 
 def _list(names: tuple[str, ...], as_json: bool) -> None:

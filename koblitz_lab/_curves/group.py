@@ -15,8 +15,7 @@ from koblitz_lab._native._point_type import NativePoint
 from koblitz_lab._native.counting import is_counting, uncounted
 from koblitz_lab._native.engine import Engine
 from koblitz_lab._native.points import RawPoint, raw_coordinates, raw_point
-from koblitz_lab._native.recoders import Modulus
-from koblitz_lab._native.routes import Routes, are_equal, bytes_of, leave_route, raw_of
+from koblitz_lab._native.routes import Routes, are_equal, bytes_of, raw_of
 from koblitz_lab._native.systems import Coordinates, Runner
 from koblitz_lab._native.tapes import Op
 from koblitz_lab._sharing import built_once
@@ -226,7 +225,7 @@ class Point(PointInterface):
             scalar, point = self.fitted(scalar)
             products = fastest.products_for([self])
             product = products.multiply(point.raw, fastest.scalar(scalar))
-        curve.open_short_cut()
+        fastest.open_short_cut(curve.routes)
         return curve.wrap(product, self._is_inside)
 
 
@@ -285,14 +284,6 @@ class CurveInterface(metaclass=_Unlisted):
         """The curve, for something that needs its Frobenius map."""
         raise ValueError(f"{user} needs a Koblitz curve, and {self.name} is not one")
 
-    def annihilator(self, *, in_subgroup: bool) -> ZTau:
-        """The element of Z[τ] that acts as zero on the subgroup, or on every point."""
-        return self.koblitz().annihilator(in_subgroup=in_subgroup)  # type: ignore[no-any-return]
-
-    def modulus(self, *, in_subgroup: bool) -> Modulus:
-        """That element, as the core reduces by it."""
-        return self.koblitz().modulus(in_subgroup=in_subgroup)  # type: ignore[no-any-return]
-
     def require(self, endomorphism: Endomorphism, user: str | None = None) -> None:
         """Refuse an endomorphism that this curve does not offer."""
         raise ValueError(
@@ -313,14 +304,6 @@ class CurveInterface(metaclass=_Unlisted):
     def cached(self) -> Callable[..., Any]:
         """Calls `make(curve, ...)`. The latest few results are kept, and go when the curve does."""
         return lru_cache(128, typed=True)(lambda make, /, *a, **named: make(self, *a, **named))
-
-    def open_short_cut(self) -> None:
-        """Let the base class of points use whatever has been built so far on this back end."""
-        kernels = self.kernels()
-        products = kernels.built.get("products"), kernels.built.get("subgroup_products")
-        table = kernels.built.get("table")
-        sizes = kernels.scalar_bytes, self.order.bit_length() if table else 0
-        leave_route(self.routes, kernels.engine, products, table, *sizes)
 
 
 class Curve(CurveInterface):

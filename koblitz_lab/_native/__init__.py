@@ -3,8 +3,3 @@
 from koblitz_lab._checkout import with_installed_files
 
 __path__ = with_installed_files(__path__, __name__)
-
-from koblitz_lab._native.backends import backend, backends
-from koblitz_lab._native.counting import counting
-
-__all__ = ["backend", "backends", "counting"]

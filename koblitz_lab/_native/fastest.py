@@ -15,13 +15,11 @@ class RadixTable:
     """The multiples of a point of odd prime order, for scalars below that order."""
 
     def __init__(self, engine: Engine, point: RawPoint, order: int, width: int) -> None:
-        self._engine = engine
+        self._engine, self.bits = engine, order.bit_length()
         note_heavy(self)
         with uncounted():
             build = engine.function("radix_table_new")
-            self.pointer = owned(
-                build(engine.pointer, ffi.addressof(point), order.bit_length(), width)
-            )
+            self.pointer = owned(build(engine.pointer, ffi.addressof(point), self.bits, width))
         self.multiply: Callable[[bytes], RawPoint] = partial(
             engine.observed(lib.kl_multiply_fixed), self.pointer
         )

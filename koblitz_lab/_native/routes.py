@@ -24,13 +24,12 @@ def leave_route(
     products: Sequence[FastProducts | None],
     table: RadixTable | None,
     scalar_bytes: int,
-    table_bits: int,
 ) -> None:
     """Let later products on this back end take the short cut."""
     if engine.backend != COUNTING:
         schemes = [each.single.pointer if each else ffi.NULL for each in products]
-        parts = schemes, table.pointer if table else ffi.NULL
-        route = ffi.new("kl_route *", [engine.pointer.engine, *parts, scalar_bytes, table_bits])
+        fixed, bits = (table.pointer, table.bits) if table else (ffi.NULL, 0)
+        route = ffi.new("kl_route *", [engine.pointer.engine, schemes, fixed, scalar_bytes, bits])
         routes[overriding_backend()] = bytes(ffi.buffer(route)), (engine, products, table)
 
 

@@ -12,7 +12,7 @@ from koblitz_lab._checks import integer_in
 from koblitz_lab._jobs.checkpoints import resumable
 from koblitz_lab._jobs.cluster import connect
 from koblitz_lab._jobs.processes import shared_workers
-from koblitz_lab._native import backend
+from koblitz_lab._native.backends import backend
 from koblitz_lab._progress import progress
 from koblitz_lab._version import __version__
 from koblitz_lab.report import Chapter, Machine, Origin, Report, Section, cpu_name

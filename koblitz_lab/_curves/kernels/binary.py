@@ -1,6 +1,6 @@
 """The tuning of the fastest methods on a binary curve."""
 
-from koblitz_lab._curves.kernels.tuning import TABLE_BYTES, Kernels
+from koblitz_lab._curves.kernels.tuning import Kernels
 from koblitz_lab._native.fastest import FastProducts
 from koblitz_lab._native.schemes import Scheme
 from koblitz_lab._plans.multiples import kernel_table
@@ -12,8 +12,6 @@ class BinaryKernels(Kernels):
         scheme = Scheme(self.engine, kernel_table([1]))
         return FastProducts(scheme, scheme, self.scalar_bytes)
 
-    def _table_width(self, bits: int) -> int:
-        def size(width: int) -> int:
-            return (bits // width + 1) * 2 * self.scalar_bytes << (width - 1)
-
-        return max((w for w in range(3, min(bits, 12)) if size(w) <= TABLE_BYTES), default=2)
+    @property
+    def _entry_bytes(self) -> int:
+        return 2 * self.scalar_bytes

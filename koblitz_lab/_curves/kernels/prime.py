@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from koblitz_lab._algebra.lattice import Lattice
-from koblitz_lab._curves.kernels.tuning import TABLE_BYTES, Kernels
+from koblitz_lab._curves.kernels.tuning import Kernels
 from koblitz_lab._native.fastest import FastProducts
 from koblitz_lab._native.recoders import Modulus, NativeRecoder
 from koblitz_lab._native.schemes import Scheme
 from koblitz_lab._plans.multiples import kernel_table
+from koblitz_lab._sharing import built_once
 
 
 class PrimeKernels(Kernels):
@@ -28,6 +29,7 @@ class PrimeKernels(Kernels):
     def _products(self) -> FastProducts:
         return self._split_by(self._lattice() if self._is_whole_group else None)
 
+    @built_once
     def _subgroup_products(self) -> FastProducts:
         found = None if self._is_whole_group else self._lattice()
         return self._split_by(found) if found else self.products
@@ -44,10 +46,6 @@ class PrimeKernels(Kernels):
         scheme = Scheme(self.engine, tape, recoder, coordinates="jacobian")
         return FastProducts(scheme, scheme, self.scalar_bytes)
 
-    def _table_width(self, bits: int) -> int:
-        entry_bytes = max(2 * self.scalar_bytes - 8, 56)
-
-        def size(width: int) -> int:
-            return (bits // width + 1) * entry_bytes << (width - 1)
-
-        return max(w for w in range(2, min(bits + 1, 12)) if size(w) <= TABLE_BYTES)
+    @property
+    def _entry_bytes(self) -> int:
+        return max(2 * self.scalar_bytes - 8, 56)

@@ -2,19 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import Protocol, TypedDict
+from typing import Protocol
 
 from koblitz_lab._native.engine import Engine
 from koblitz_lab._native.fastest import FastProducts, RadixTable
 from koblitz_lab._native.points import RawPoint
+from koblitz_lab._native.routes import Routes, leave_route
+from koblitz_lab._sharing import built_once
 
-TABLE_BYTES = 1_000_000
-
-
-class Built(TypedDict, total=False):
-    products: FastProducts
-    subgroup_products: FastProducts
-    table: RadixTable
+_TABLE_BYTES = 1_000_000
 
 
 class Member(Protocol):
@@ -35,41 +31,44 @@ class Kernels(ABC):
     ) -> None:
         self.engine, self.scalar_bytes = engine, scalar_bytes
         self.period, self._generator = period, generator
-        # If two threads build a part at once, the first stays: the core may be using it already.
-        self.built: Built = {}
+
+    @property
+    @abstractmethod
+    def _entry_bytes(self) -> int:
+        """Of a point in G's table."""
 
     @abstractmethod
     def _products(self) -> FastProducts: ...
-
-    def _subgroup_products(self) -> FastProducts:
-        return self.products
-
-    @abstractmethod
-    def _table_width(self, bits: int) -> int:
-        """For the table of a G whose order has so many bits."""
 
     def scalar(self, k: int) -> bytes:
         """`scalar_bytes` bytes that act on every point as k does. k is from `Curve._fitted`."""
         return (k % self.period if self.period else k).to_bytes(self.scalar_bytes, "little")
 
-    def _generator_table(self) -> RadixTable:
-        order, generator = self._generator()
-        return RadixTable(self.engine, generator, order, self._table_width(order.bit_length()))
-
-    @property
+    @built_once
     def products(self) -> FastProducts:
-        return self.built.get("products") or self.built.setdefault("products", self._products())
+        return self._products()
+
+    @built_once
+    def _subgroup_products(self) -> FastProducts:
+        return self.products
 
     def products_for(self, points: Iterable[Member]) -> FastProducts:
         """Those of G's subgroup may be quicker, and are taken where all are known to lie in it."""
-        built = self.built
-        inside = built.get("subgroup_products") or built.setdefault(
-            "subgroup_products", self._subgroup_products()
-        )
+        inside = self._subgroup_products
         is_special = inside is not self.products and all(p.known_in_subgroup() for p in points)
         return inside if is_special else self.products
 
-    @property
+    @built_once
     def generator_table(self) -> RadixTable:
         """It takes scalars below the order of G."""
-        return self.built.get("table") or self.built.setdefault("table", self._generator_table())
+        order, generator = self._generator()
+        bits, most = order.bit_length(), _TABLE_BYTES // self._entry_bytes
+        fitting = (w for w in range(3, min(bits, 12)) if bits // w + 1 << w - 1 <= most)
+        return RadixTable(self.engine, generator, order, max(fitting, default=2))
+
+    def open_short_cut(self, routes: Routes) -> None:
+        """Let the base class of points use whatever has been built so far."""
+        *products, table = map(
+            vars(self).get, ("products", "_subgroup_products", "generator_table")
+        )
+        leave_route(routes, self.engine, products, table, self.scalar_bytes)

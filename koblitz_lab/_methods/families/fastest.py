@@ -61,7 +61,7 @@ def fastest_sum(k: Scalar, P: Point, l: Scalar, Q: Point) -> Point:
         table, k = fastest.generator_table, k % curve.order
     products = fastest.products_for([P, Q])
     total = products.multiply_add(table, P.raw, fastest.scalar(k), Q.raw, fastest.scalar(l))
-    curve.open_short_cut()
+    fastest.open_short_cut(curve.routes)
     return curve.wrap(total, P._is_inside and Q._is_inside)
 
 

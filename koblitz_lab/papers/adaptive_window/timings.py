@@ -7,7 +7,7 @@ from statistics import fmean
 from koblitz_lab._bench.rounds import best_of
 from koblitz_lab._curves.named import curve
 from koblitz_lab._methods.registry import plan_for
-from koblitz_lab._native import counting
+from koblitz_lab._native.counting import counting
 from koblitz_lab._native.timing import Timer
 from koblitz_lab.papers import Results, Run, item
 from koblitz_lab.papers.adaptive_window.theorems import CONTENDERS
