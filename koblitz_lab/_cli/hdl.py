@@ -43,7 +43,7 @@ _PROCESSOR_OPTIONS = (
     count_option("-w", help="A block's or window's digits.  [default: 4; paper: 10]"),
     count_option("-j", help="The paper's highest power of τ − μ.  [default: 3]"),
     name_option("--basis", help="programmable: normal or polynomial.  [default: normal]"),
-    name_option("--formula", multiple=True, help="programmable: may be repeated.  [default: xs's]"),
+    name_option("--formula", multiple=True, help="programmable: repeatable.  [default: in xs]"),
     name_option("--method", help="programmable: what it runs, with any -w.  [default: wtnaf]"),
 )
 

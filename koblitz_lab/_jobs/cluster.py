@@ -39,7 +39,7 @@ def run_on_cluster(parcel: bytes, tasks: Tasks, address: str, record: Record) ->
                 try:
                     future, result, error = outcomes.get(timeout=_POLL_SECONDS)
                 except Empty:
-                    _await_a_worker(client, address)
+                    _await_a_worker(client, address, outcomes.empty)
                     continue
                 if error is not None:
                     raise _explained(error, address) if future.status == "error" else _lost(address)
@@ -117,10 +117,10 @@ def _fetch(futures: Iterable[Any], outcomes: SimpleQueue[_Outcome]) -> None:
             return
 
 
-def _await_a_worker(client: Any, address: str) -> None:
-    """Dask itself would wait for one for ever."""
+def _await_a_worker(client: Any, address: str, no_news: Callable[[], bool] = lambda: True) -> None:
+    """Dask itself would wait for one for ever. News of a task may say why the last one is gone."""
     deadline = time.monotonic() + _WORKER_SECONDS
-    while True:
+    while no_news():
         with _scheduler_may_be_lost(address):
             if client.nthreads(callback_timeout=_WORKER_SECONDS):
                 return

@@ -147,7 +147,8 @@ class TauAdicRecoder(Recoder):
     @staticmethod
     def modulus(setting: Setting) -> Modulus | None:
         """What the core reduces by, if there is a curve."""
-        return setting.curve and setting.curve.koblitz().modulus(in_subgroup=setting.in_subgroup)
+        curve = setting.curve
+        return curve.koblitz().modulus(in_subgroup=setting.in_subgroup) if curve else None
 
 
 class OwnBaseRecoder(TauAdicRecoder):

@@ -123,6 +123,11 @@ def test_a_worker_of_another_version_is_refused_by_name(tmp_path):
 
 
 def test_a_chunk_that_kills_its_workers_is_a_clear_error(monkeypatch, tmp_path):
+    def late(*arguments, fetch=cluster_module._fetch):
+        time.sleep(2)  # so that the worker is missed before its task's error has come
+        fetch(*arguments)
+
+    monkeypatch.setattr(cluster_module, "_fetch", late)
     monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
     with started(tmp_path, 1) as (address, _), pytest.raises(ConnectionError, match="lost every"):
         kl.sample(lambda k: os._exit(1), samples=1, scheduler=address)

@@ -95,7 +95,7 @@ def test_is_proved(name):
     assert proof.counterexample is None
 
 
-@pytest.mark.parametrize("name", filter(is_plain, formulas()))
+@pytest.mark.parametrize("name", [*filter(is_plain, formulas())])
 def test_agrees_with_the_group_law_on_all_points(name):
     f, random = formula(name), Random(1)
     for curve in small_curves(f):

@@ -58,7 +58,7 @@ def assert_refuted(f):
     return example
 
 
-@pytest.mark.parametrize("name", filter(is_plain, formulas()))
+@pytest.mark.parametrize("name", [*filter(is_plain, formulas())])
 def test_any_one_change_is_refuted(name):
     f = formula(name)
     texts = list(with_one_sign_changed(f) if f.field == "prime" else with_one_operand_changed(f))
