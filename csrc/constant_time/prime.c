@@ -38,19 +38,22 @@ static bool multiply_split(const kl_multiplier *head, kl_point *r, const kl_poin
     return true;
 }
 
+static bool multiply_by_ladder(const kl_multiplier *head, kl_point *r, const kl_point *p,
+                               const uint8_t *k, size_t bits) {
+    projective product;
+    PRIME(head->curve)->ladder.multiply(head->curve, &product, p, k, bits);
+    secret_store(head->curve, r, &product);
+    return true;
+}
+
 static kl_multiplier *subgroup_new(const kl_curve *c, const kl_subgroup *group) {
-#ifdef KL_25519_HEADER
-    montgomery ladder;
-    if (montgomery_start(&ladder, c)) {
-        montgomery *self = allocate(sizeof *self);
-        return self ? memcpy(self, &ladder, sizeof ladder) : NULL;
-    }
-#endif
     windowed *self = allocate(sizeof *self);
     if (!self)
         return NULL;
     *self =
         (windowed){{group->half_bits ? multiply_split : multiply_whole, c, DEGREE(c), 0}, *group};
+    if (PRIME(c)->ladder.multiply)
+        self->head.multiply = multiply_by_ladder;
     return &self->head;
 }
 

@@ -4,6 +4,8 @@
 
 #include "core.h"
 
+struct projective;
+
 typedef enum { A_IS_MINUS_3, A_IS_ZERO, A_IS_ANY } a_kind;
 
 /* Every kl_curve that a prime engine gets is the head of one of these. */
@@ -23,9 +25,18 @@ typedef struct {
         int64_t top_reciprocal;                       /* 2^52 over the top 20 bits of p, */
         int top_shift;                                /* below which it has so many */
     } lanes;
+    /* Only a model of Curve25519 has it; see constant_time/prime/curve25519.h. There it beats the
+     * windows even in variable time. */
+    struct {
+        void (*multiply)(const kl_curve *, struct projective *, const kl_point *, const uint8_t *k,
+                         size_t bits);
+        uint64_t scale[KL_WORDS], inverse_scale[KL_WORDS], shift[KL_WORDS]; /* s, 1/s and s A/3 */
+    } ladder;
 } prime_curve;
 
 #define PRIME(c) ((const prime_curve *)(c))
+
+void PASTE(KL_ENGINE, _find_ladder)(prime_curve *);
 
 typedef struct {
     kl_engine head;

@@ -31,6 +31,9 @@ static void start(prime_curve *curve) {
     if (fe_is_zero(curve->a) != fe_is_zero(curve->b))
         find_root_of_unity(c, curve->unity, fe_is_zero(curve->a) ? 3 : 4);
     fe_copy(curve->to_adder, curve->r), fe_copy(curve->from_adder, curve->one);
+#ifdef KL_25519_HEADER
+    PASTE(KL_ENGINE, _find_ladder)(curve);
+#endif
 #ifdef LANE_LIMBS
     if (curve->has_ifma)
         start_lanes(curve);

@@ -96,7 +96,8 @@ def test_many_random_scalars(name, rng):
     curve = kl.curve(name)
     for point in (curve.G, curve.random_point(3)):
         ks = [rng.randrange(2 * curve.field.order) for _ in range(1000)]
-        assert [protected(k, point) for k in ks] == list(kl.multiply_many(ks, point))
+        expected = [kl.multiply(k, point, method="wnaf") for k in ks]
+        assert [protected(k, point) for k in ks] == list(kl.multiply_many(ks, point)) == expected
 
 
 @pytest.mark.parametrize(
@@ -133,8 +134,11 @@ def test_the_ladder_of_curve25519_takes_points_of_every_order(name, backend):
     mixed = next(point for point in lifts if not (4 * curve.order * point).is_infinity)
     small = curve.order * mixed
     for point in [mixed, *(i * small for i in range(8))]:
-        for k in [*range(9), curve.order - 1, curve.order, 8 * curve.order - 1]:
-            assert protected(k, point) == k * point
+        ks = [*range(9), curve.order - 1, curve.order, 8 * curve.order - 1]
+        expected = [kl.multiply(k, point, method="binary") for k in ks]
+        assert [protected(k, point) for k in ks] == [k * point for k in ks] == expected
+        assert kl.multiply_many(ks, point) == expected
+        assert [kl.multiply_add(1, curve.G, k, point) - curve.G for k in ks] == expected
 
 
 def test_the_ladder_serves_the_twist_of_curve25519_and_no_other_curve(rng):
@@ -143,7 +147,7 @@ def test_the_ladder_serves_the_twist_of_curve25519_and_no_other_curve(rng):
         curve = kl.prime_curve(model.p, a % model.p, b % model.p)
         point = next(point for x in range(99) for point in curve.lift_x(x))
         for k in (rng.getrandbits(256), rng.getrandbits(900)):
-            assert protected(k, point) == k * point
+            assert protected(k, point) == k * point == kl.multiply(k, point, method="binary")
         with kl.counting() as cost:
             protected(5, point)
         assert (cost.point_additions == cost.doublings) == is_ladder

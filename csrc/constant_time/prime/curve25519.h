@@ -10,11 +10,6 @@
 
 #define MONTGOMERY_A 486662
 
-typedef struct {
-    kl_multiplier head;
-    fe scale, inverse_scale, shift; /* s, 1/s and s A/3 */
-} montgomery;
-
 ARITHMETIC void ladder_mul(fe r, const fe a, const fe b) {
     COUNT(M, 1), COUNT(reductions, 1);
     loose_mul(r, a, b);
@@ -65,12 +60,11 @@ NOINLINE void tighten(const kl_curve *c, fe a) {
 }
 
 /* The x of kP and of (k + 1)P on the model. u is not 0. */
-NOINLINE void climb(const montgomery *self, x_only rung[2], const affine *p, const uint8_t *k,
+NOINLINE void climb(const kl_curve *c, x_only rung[2], const affine *p, const uint8_t *k,
                     size_t bits) {
-    const kl_curve *c = self->head.curve;
     uint64_t u[KL_WORDS], last = 0;
-    fe_sub(c, u, p->x, self->shift);
-    fe_mul(c, u, u, self->inverse_scale);
+    fe_sub(c, u, p->x, PRIME(c)->ladder.shift);
+    fe_mul(c, u, u, PRIME(c)->ladder.inverse_scale);
     fe_store(c, u, u);
     x_only at[2] = {{.X = {1}}, {.Z = {1}}};
     fe_copy(at[1].X, u);
@@ -83,8 +77,8 @@ NOINLINE void climb(const montgomery *self, x_only rung[2], const affine *p, con
         rung[i] = at[i];
         fe_take_if(last, rung[i].X, at[!i].X), fe_take_if(last, rung[i].Z, at[!i].Z);
         tighten(c, rung[i].X), tighten(c, rung[i].Z);
-        fe_mul(c, u, rung[i].Z, self->shift);
-        fe_mul(c, rung[i].X, rung[i].X, self->scale);
+        fe_mul(c, u, rung[i].Z, PRIME(c)->ladder.shift);
+        fe_mul(c, rung[i].X, rung[i].X, PRIME(c)->ladder.scale);
         fe_add(c, rung[i].X, rung[i].X, u);
     }
 }
@@ -122,31 +116,29 @@ NOINLINE void recover(const kl_curve *c, projective *r, const affine *p, const x
     projective_take_if(fe_mask_if_zero(rung[1].Z), r, &negative);
 }
 
-static bool multiply_by_ladder(const kl_multiplier *head, kl_point *r, const kl_point *point,
-                               const uint8_t *k, size_t bits) {
-    const kl_curve *c = head->curve;
+static void ladder_product(const kl_curve *c, projective *r, const kl_point *point,
+                           const uint8_t *k, size_t bits) {
     x_only rung[2];
-    projective product = {0};
     affine p;
     affine_load(c, &p, point);
+    *r = (projective){0};
     if (p.finite && !fe_is_zero(p.y)) {
-        climb((const montgomery *)head, rung, &p, k, bits);
-        recover(c, &product, &p, rung);
+        climb(c, rung, &p, k, bits);
+        recover(c, r, &p, rung);
     } else if (p.finite) { /* of order 2 */
-        fe_copy(product.x, p.x);
-        fe_take_if(~mask_if_zero(k[0] & 1), product.z, PRIME(c)->one);
+        fe_copy(r->x, p.x);
+        fe_take_if(~mask_if_zero(k[0] & 1), r->z, PRIME(c)->one);
     }
-    secret_store(c, r, &product);
-    return true;
 }
 
-/* False unless the curve is such a model: 3a = s^2 (3 - A^2) and 27b = s^3 A (2 A^2 - 9). */
-NOINLINE bool montgomery_start(montgomery *self, const kl_curve *c) {
+/* The curve is such a model if 3a = s^2 (3 - A^2) and 27b = s^3 A (2 A^2 - 9). */
+void PASTE(KL_ENGINE, _find_ladder)(prime_curve *curve) {
+    const kl_curve *c = &curve->head;
     static const uint64_t prime[KL_WORDS] = {-19, -1, -1, INT64_MAX};
     const uint64_t A = MONTGOMERY_A;
     fe square = {A * A - 3}, cube = {A * (2 * A * A - 9)}, shift = {A}, three = {3}, t;
     if (memcmp(PRIME(c)->p, prime, sizeof prime) || fe_is_zero(PRIME(c)->a))
-        return false;
+        return;
     fe_load(c, square, square), fe_load(c, cube, cube);
     fe_load(c, shift, shift), fe_load(c, three, three);
     fe_negate(c, square, square);
@@ -155,13 +147,12 @@ NOINLINE bool montgomery_start(montgomery *self, const kl_curve *c) {
     fe_mul(c, t, t, PRIME(c)->b);
     fe_mul(c, t, t, square);
     fe_times(c, t, t, 3); /* s/3 */
-    fe_mul(c, self->shift, shift, t);
-    fe_mul(c, self->scale, three, t);
-    fe_invert(c, self->inverse_scale, self->scale);
-    fe_mul(c, t, t, self->scale);
+    fe_mul(c, curve->ladder.shift, shift, t);
+    fe_mul(c, curve->ladder.scale, three, t);
+    fe_invert(c, curve->ladder.inverse_scale, curve->ladder.scale);
+    fe_mul(c, t, t, curve->ladder.scale);
     fe_mul(c, t, t, square);
-    self->head = (kl_multiplier){multiply_by_ladder, c, DEGREE(c), 0};
-    return fe_equal(t, PRIME(c)->a);
+    curve->ladder.multiply = fe_equal(t, curve->a) ? ladder_product : NULL;
 }
 
 #endif

@@ -38,6 +38,11 @@ static void multiply_block(const kl_scheme *scheme, batch_work *work, const kl_p
             return;
     }
 #endif
+    for (; PRIME(c)->ladder.multiply; scalars += bytes) {
+        single_product(scheme, products++, points++, scalars);
+        if (!--count)
+            return;
+    }
     make_tables(scheme, linked(work->strands, count), points);
     for (int i = 0; i < count; i++)
         interleave(scheme, &products[i], linked(&work->strands[i], 1), scalars + i * bytes);

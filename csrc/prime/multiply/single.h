@@ -183,6 +183,8 @@ NOINLINE void single_product(const kl_scheme *scheme, projective *r, const kl_po
     strand t;
     fe z;
     t.next = NULL;
+    if (PRIME(c)->ladder.multiply)
+        return PRIME(c)->ladder.multiply(c, r, p, k, scalar_length(k, scalar_bytes(c)));
     if (PRIME(c)->a_kind != A_IS_ZERO)
         return sum_interleaved(scheme, r, &t, p, k);
     if (!begin_table(scheme, &t, z, p))
