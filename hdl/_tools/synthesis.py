@@ -102,7 +102,7 @@ def _warning(design: Design) -> str | None:
     machine, basis = design.machine, design.basis
     if machine.multipliers * basis.gates(machine) <= _QUICKLY_ROUTED_GATES[basis.name]:
         return None
-    quicker = "K-163 with D = 8 and one multiplier" if machine.rotates else "K-163"
+    quicker = f"K-163 with {'D = 8 and ' * machine.rotates}one multiplier"
     return (
         "This route will be long: over twelve minutes, and perhaps hours. Ctrl-C stops it."
         f" {quicker} takes a few minutes."
