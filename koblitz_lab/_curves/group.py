@@ -15,6 +15,7 @@ from koblitz_lab._native._point_type import NativePoint
 from koblitz_lab._native.counting import is_counting, uncounted
 from koblitz_lab._native.engine import Engine
 from koblitz_lab._native.points import RawPoint, raw_coordinates, raw_point
+from koblitz_lab._native.recoders import Modulus
 from koblitz_lab._native.routes import Routes, are_equal, bytes_of, raw_of
 from koblitz_lab._native.systems import Coordinates, Runner
 from koblitz_lab._native.tapes import Op
@@ -283,6 +284,14 @@ class CurveInterface(metaclass=_Unlisted):
     def koblitz(self, user: str = "reduction in Z[τ]") -> Any:
         """The curve, for something that needs its Frobenius map."""
         raise ValueError(f"{user} needs a Koblitz curve, and {self.name} is not one")
+
+    def annihilator(self, *, in_subgroup: bool) -> ZTau:
+        """The element of Z[τ] that acts as zero on the subgroup, or on every point."""
+        return self.koblitz().annihilator(in_subgroup=in_subgroup)  # type: ignore[no-any-return]
+
+    def modulus(self, *, in_subgroup: bool) -> Modulus:
+        """That element, as the core reduces by it."""
+        return self.koblitz().modulus(in_subgroup=in_subgroup)  # type: ignore[no-any-return]
 
     def require(self, endomorphism: Endomorphism, user: str | None = None) -> None:
         """Refuse an endomorphism that this curve does not offer."""

@@ -129,7 +129,7 @@ class TauAdicRecoder(Recoder):
         elements = reduced = tuple(in_ring(part, setting.mu) for part in parts(k))
         reduction = None
         if curve := setting.curve:
-            modulus = curve.koblitz().annihilator(in_subgroup=setting.in_subgroup)
+            modulus = curve.annihilator(in_subgroup=setting.in_subgroup)
             reduced = tuple(element % modulus for element in elements)
             if setting.in_subgroup:
                 reduction = Reduction(curve, tuple(map(ZTau.__ne__, elements, reduced)))
@@ -147,8 +147,7 @@ class TauAdicRecoder(Recoder):
     @staticmethod
     def modulus(setting: Setting) -> Modulus | None:
         """What the core reduces by, if there is a curve."""
-        curve = setting.curve
-        return curve.koblitz().modulus(in_subgroup=setting.in_subgroup) if curve else None
+        return setting.curve.modulus(in_subgroup=setting.in_subgroup) if setting.curve else None
 
 
 class OwnBaseRecoder(TauAdicRecoder):

@@ -62,7 +62,6 @@ class KoblitzCurve(BinaryCurve):
         return self.sampling_bound
 
     def annihilator(self, *, in_subgroup: bool) -> ZTau:
-        """The element of Z[τ] that acts as zero on the subgroup, or on every point."""
         return self.delta if in_subgroup else self.delta * (self.tau - 1)
 
     def modulus(self, *, in_subgroup: bool) -> Modulus:

@@ -101,7 +101,7 @@ class Minimal(OwnBaseRecoder):
         if self.look_ahead or not vectors or any(n < 0 for k in vectors for n in k):  # type: ignore[operator]
             return super().weights(scalars, setting)
         if form(self.radix).generator and setting.curve:
-            modulus = setting.curve.koblitz().annihilator(in_subgroup=setting.in_subgroup)
+            modulus = setting.curve.annihilator(in_subgroup=setting.in_subgroup)
             vectors = [tuple(n % modulus for n in k) for k in vectors]
         return self.least_weight().weights(vectors)
 

@@ -121,9 +121,7 @@ class TauRegular(Windowed, TauAdicRecoder):
 def _largest_norm(setting: Setting) -> int:
     """Solinas's bound on a remainder, if there is a curve."""
     curve = setting.curve
-    return (
-        4 * curve.koblitz().annihilator(in_subgroup=setting.in_subgroup).norm() // 7 if curve else 0
-    )
+    return 4 * curve.annihilator(in_subgroup=setting.in_subgroup).norm() // 7 if curve else 0
 
 
 @cache
