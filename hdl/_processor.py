@@ -10,6 +10,7 @@ from koblitz_lab._curves.families.koblitz import KoblitzCurve
 from koblitz_lab._curves.group import Curve
 from koblitz_lab._formulas import Formula
 from koblitz_lab._recoding.kleinian import MAX_B, checked_block_width
+from koblitz_lab._recoding.recoder import checked_width
 from koblitz_lab.hdl._design import Design
 from koblitz_lab.hdl._fast.design import FastDesign
 from koblitz_lab.hdl._field.bases import BASES
@@ -131,13 +132,13 @@ def _paper(curve: KoblitzCurve, D: int | None = None, w: int = 10, j: int = 3) -
 
 
 def _fast(curve: KoblitzCurve, D: int | None = None, multipliers: int = 1, w: int = 4) -> Design:
-    width = integer_in(w, "the window width w", 2, _WIDEST_WINDOW)
+    width = checked_width(w, most=_WIDEST_WINDOW)
     return FastDesign(curve, _digit_size(curve, D), multipliers, width)
 
 
 def _pipelined(curve: KoblitzCurve, multipliers: int = 1, w: int = 4) -> Design:
     integer_in(multipliers, "the multipliers of the pipelined design", 1, _MOST_PIPELINES)
-    width = integer_in(w, "the window width w", 2, _WIDEST_BUCKETED_WINDOW)
+    width = checked_width(w, most=_WIDEST_BUCKETED_WINDOW)
     return PipelinedDesign(curve, multipliers, width)
 
 

@@ -58,7 +58,7 @@ class ChainCosts:
         scalar = abs(k).to_bytes(size, "little")
         count = lib.kl_cheapest_chain(terms, scalar, size, self._pointer) if k else 0
         check_memory(count >= 0)
-        return [(sign * term.digit, term.twos, term.threes) for term in terms[0:count]]
+        return [(sign * digit, twos, threes) for digit, twos, threes in read_terms(terms, count, 3)]
 
 
 def least_chain(k: int) -> list[tuple[int, int, int]]:

@@ -38,10 +38,10 @@ static void multiply_block(const kl_scheme *scheme, batch_work *work, const kl_p
             return;
     }
 #endif
-    for (; PRIME(c)->ladder.multiply; scalars += bytes) {
-        single_product(scheme, products++, points++, scalars);
-        if (!--count)
-            return;
+    if (PRIME(c)->ladder.multiply) { /* which has no tables to share an inversion */
+        for (int i = 0; i < count; i++)
+            single_product(scheme, &products[i], &points[i], scalars + i * bytes);
+        return;
     }
     make_tables(scheme, linked(work->strands, count), points);
     for (int i = 0; i < count; i++)

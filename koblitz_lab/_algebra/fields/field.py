@@ -170,9 +170,10 @@ class Element(ABC):
             value = self._from_integer(integer(other, "the other operand"))
         else:
             return NotImplemented  # type: ignore[no-any-return]
-        own, second = "add" if operation == "subtract" else operation, value
-        if operation == "subtract" and self.field.characteristic != 2:
-            second = -value % self.field.order
+        own, second = operation, value
+        if operation == "subtract":
+            own = "add"
+            second = value if self.field.characteristic == 2 else -value % self.field.order
         result = self.field._engine().field(own, self._value, second)
         note(operation, [result], [self._value, value])
         return type(self)(self.field, result)

@@ -63,7 +63,7 @@ class Kernels(ABC):
         """It takes scalars below the order of G."""
         order, generator = self._generator()
         bits, most = order.bit_length(), _TABLE_BYTES // self._entry_bytes
-        fitting = (w for w in range(3, min(bits, 12)) if bits // w + 1 << w - 1 <= most)
+        fitting = (w for w in range(3, min(bits, 12)) if (bits // w + 1) << (w - 1) <= most)
         return RadixTable(self.engine, generator, order, max(fitting, default=2))
 
     def open_short_cut(self, routes: Routes) -> None:
